@@ -1,0 +1,241 @@
+//! A scenario with every default filled in and every name resolved.
+
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::Serialize;
+
+use crate::assignor::Assignor;
+use crate::partition::{Partition, TopicIndex};
+use crate::time::Time;
+
+/// A place in [`Scenario::groups`].
+pub type GroupIndex = usize;
+/// A place in [`Scenario::members`].
+pub type MemberIndex = usize;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Scenario {
+    pub title: Option<String>,
+    pub seed: u64,
+    pub duration: Time,
+    /// About how long a message takes, one way. Above zero.
+    pub latency: Time,
+    pub broker: BrokerConfig,
+    /// Sorted by name.
+    pub topics: Vec<Topic>,
+    pub groups: Vec<Group>,
+    /// Everyone who runs at any time, sorted by group and then by name.
+    pub members: Vec<Member>,
+    /// Sorted by time, with every `roll` and `for` spelled out.
+    pub actions: Vec<Action>,
+}
+
+impl Scenario {
+    /// Kafka's spelling, such as `orders-0`.
+    pub fn partition_name(&self, partition: Partition) -> String {
+        format!("{}-{}", self.topics[partition.topic].name, partition.number)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct BrokerConfig {
+    pub initial_rebalance_delay: Time,
+    pub min_session_timeout: Time,
+    pub max_session_timeout: Time,
+    pub max_group_size: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Topic {
+    pub name: String,
+    pub partitions: u32,
+    /// Background records in 1,000 seconds, so that a `rate` of 0.5 stays a whole number.
+    pub records_per_kilosecond: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Group {
+    pub name: String,
+    /// Whether the founders start at 0:00 with no commits, instead of being settled already.
+    pub cold: bool,
+    /// The processes that run at 0:00, in the order written. The first that subscribes leads.
+    pub founders: Vec<Launch>,
+}
+
+/// A name, which one process after another may bear.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Member {
+    pub group: GroupIndex,
+    pub name: String,
+}
+
+/// One consumer process, as it is started.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Launch {
+    pub member: MemberIndex,
+    pub instance_id: Option<Rc<str>>,
+    pub config: Rc<ConsumerConfig>,
+    pub app: Rc<Application>,
+}
+
+/// The modelled part of Kafka's `ConsumerConfig`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ConsumerConfig {
+    pub session_timeout: Time,
+    pub heartbeat_interval: Time,
+    pub max_poll_interval: Time,
+    pub max_poll_records: u32,
+    /// In order of preference. Never empty.
+    pub assignors: Vec<Assignor>,
+    pub auto_commit: bool,
+    pub auto_commit_interval: Time,
+    pub offset_reset: OffsetReset,
+    pub metadata_max_age: Time,
+}
+
+impl ConsumerConfig {
+    /// A client is cooperative only if every assignor that it lists is (`ConsumerCoordinator`).
+    pub fn is_cooperative(&self) -> bool {
+        self.assignors.iter().all(|&assignor| assignor == Assignor::CooperativeSticky)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OffsetReset {
+    Latest,
+    Earliest,
+    None,
+}
+
+/// The user's code around the consumer.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Application {
+    pub source: Source,
+    /// Time for each record.
+    pub process: Time,
+    /// Callback time for each revoked or lost partition.
+    pub on_revoke: Time,
+    /// Callback time for each assigned partition.
+    pub on_assign: Time,
+    /// Used only when auto-commit is off.
+    pub commit: CommitStyle,
+    pub on_error: ErrorPolicy,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    /// Sorted, and never empty.
+    Subscribe(Vec<TopicIndex>),
+    /// Sorted, never empty, and all present at 0:00.
+    Assign(Vec<Partition>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CommitStyle {
+    Sync,
+    Async,
+    Before,
+}
+
+/// What the application does when processing a record throws.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ErrorPolicy {
+    pub retry: Option<Retry>,
+    /// How often one process resubscribes, or one record is resent. `None` is no cap.
+    pub max_retries: Option<u32>,
+    /// The wait before subscribing again.
+    pub retry_delay: Time,
+    /// Applies at once without `retry`, and otherwise at the cap.
+    pub give_up: GiveUp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Retry {
+    /// Abandon the batch, `unsubscribe()`, and later `subscribe()` again.
+    Resubscribe,
+    /// Abandon the batch, `close()`, and later create a new consumer.
+    Reopen,
+    /// Send the record again with a raised retry count, to its own partition if no topic is named.
+    Resend { topic: Option<TopicIndex> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GiveUp {
+    /// Abandon the batch, `close()`, and stay down.
+    Exit,
+    Drop,
+    /// Save the record in a failure store outside Kafka.
+    Park,
+    DeadLetter {
+        topic: TopicIndex,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Action {
+    pub at: Time,
+    pub verb: Verb,
+}
+
+/// An action on a member that has no running process does nothing.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verb {
+    /// Unless `surge` is set, does nothing while the member has a process not yet asked to stop.
+    Start {
+        launch: Launch,
+        surge: bool,
+    },
+    /// Asks the member's oldest process that has not been asked yet.
+    Stop(MemberIndex),
+    Crash(MemberIndex),
+    Begin(Fault, MemberIndex),
+    /// Undoes one `Begin`. Faults of one kind may overlap.
+    End(Fault, MemberIndex),
+    Grow {
+        topic: TopicIndex,
+        partitions: u32,
+    },
+    Produce(Produce),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fault {
+    Stall,
+    Freeze,
+    Isolate,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Produce {
+    pub topic: TopicIndex,
+    /// Exists by then.
+    pub partition: Option<u32>,
+    pub records: Records,
+    /// How many attempts to process each record throw, in each group. `u32::MAX` is all of them.
+    pub fails: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Records {
+    /// Dealt over the partitions in turn, from partition 0.
+    Count(u64),
+    Keyed(Vec<KeyedRecord>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct KeyedRecord {
+    pub key: String,
+    /// `None` is a tombstone.
+    pub value: Option<String>,
+}
