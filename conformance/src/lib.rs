@@ -1,0 +1,1 @@
+//! Compares the simulator with recordings of real Apache Kafka. `docs/fidelity.md` gives the method.
