@@ -1,1 +1,7 @@
-fn main() {}
+//! The Partiscope page.
+
+use leptos::prelude::*;
+
+fn main() {
+    mount_to_body(|| view! { <h1>"Partiscope"</h1> });
+}

@@ -1,1 +1,68 @@
-fn main() {}
+//! The project's chores: `cargo xtask --help` lists them.
+
+mod cache;
+mod checks;
+mod dist;
+mod e2e;
+mod paths;
+mod process;
+mod server;
+mod stylesheet;
+mod toolchain;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Sets up, serves, tests and packages Partiscope. Each command installs what it is missing.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the site and serve it on 127.0.0.1
+    Serve {
+        #[command(flatten)]
+        build: dist::Options,
+        #[command(flatten)]
+        address: server::Address,
+    },
+    /// Write the static site
+    Dist(dist::Options),
+    /// Run every check, or one stage of them
+    Test {
+        #[command(subcommand)]
+        stage: Option<checks::Stage>,
+    },
+    /// Serve a site that is already built
+    Host {
+        /// The folder that `dist` wrote
+        #[arg(default_value_os_t = paths::dist(), hide_default_value = true)]
+        site: PathBuf,
+        #[command(flatten)]
+        address: server::Address,
+    },
+}
+
+fn main() -> std::process::ExitCode {
+    match perform(Task::parse()) {
+        Ok(()) => std::process::ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            std::process::ExitCode::FAILURE
+        }
+    }
+}
+
+fn perform(task: Task) -> Result<()> {
+    match task {
+        Task::Serve { build, address } => {
+            // Listen first, so that a taken port is reported before a long build.
+            let server = address.listen()?;
+            dist::build(&build)?;
+            server.serve(&build.out)
+        }
+        Task::Dist(options) => dist::build(&options),
+        Task::Test { stage } => checks::run(stage),
+        Task::Host { site, address } => address.listen()?.serve(&site),
+    }
+}

@@ -1,0 +1,40 @@
+import path from "node:path";
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./support/chromium.js";
+
+const root = path.resolve(import.meta.dirname, "..");
+const site = path.resolve(root, process.env.PARTISCOPE_SITE ?? "dist");
+const port = process.env.PARTISCOPE_PORT ?? "8181";
+// Under a sub-path, so that any absolute address in the page fails the tests.
+const base = "docs/partiscope/";
+const baseURL = `http://127.0.0.1:${port}/${base}`;
+
+export default defineConfig({
+  testMatch: "*.spec.ts",
+  outputDir: `test-results/${port}`,
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  use: {
+    baseURL,
+    screenshot: "only-on-failure",
+    launchOptions: {
+      executablePath: findChromium(),
+      // Keep the browser itself off the network.
+      args: [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-quic",
+        "--disable-sync",
+        "--no-first-run",
+      ],
+    },
+  },
+  webServer: {
+    command: `cargo xtask host "${site}" --port ${port} --base ${base}`,
+    cwd: root,
+    url: baseURL,
+    // Cargo may first have to build xtask, or wait for another build.
+    timeout: 300_000,
+  },
+});

@@ -1,0 +1,91 @@
+//! Every check that a change must pass.
+
+use std::env;
+
+use anyhow::Result;
+
+use crate::process::{Run, announce, cargo};
+use crate::toolchain::{WASM_TARGET, WasmToolchain};
+use crate::{dist, e2e, paths};
+
+const PAGE_PACKAGE: &str = "partiscope";
+const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
+
+#[derive(clap::Subcommand)]
+pub enum Stage {
+    /// Formatting, clippy, the no_std build, TypeScript and ESLint
+    Lint,
+    /// The Rust tests
+    Rust {
+        /// Passed to `cargo test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+    /// Build the site and test it in Chromium
+    Browser {
+        /// Passed to `playwright test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+}
+
+/// Runs one stage, or all of them, and stops at the first failure.
+pub fn run(stage: Option<Stage>) -> Result<()> {
+    match stage {
+        Some(Stage::Lint) => lint()?,
+        Some(Stage::Rust { args }) => rust_tests(&args)?,
+        Some(Stage::Browser { args }) => browser_tests(&args)?,
+        None => {
+            lint()?;
+            rust_tests(&[])?;
+            browser_tests(&[])?;
+        }
+    }
+    announce("Passed");
+    Ok(())
+}
+
+fn lint() -> Result<()> {
+    // First, so that a missing Node.js is reported before minutes of compiling.
+    announce("Checking the TypeScript and JavaScript");
+    e2e::npm()?.args(["run", "--silent", "lint"]).run()?;
+
+    announce("Checking the formatting");
+    cargo().args(["fmt", "--all", "--check"]).run()?;
+
+    announce("Building the simulator without std");
+    cargo()
+        .args(["build", "--locked", "--package=no-std-check", "--features=panic-handler"])
+        .run()?;
+
+    announce("Running clippy");
+    let clippy = ["clippy", "--locked", "--all-targets"];
+    cargo()
+        .args(clippy)
+        .args(["--workspace", "--exclude", PAGE_PACKAGE])
+        .args(DENY_WARNINGS)
+        .run()?;
+
+    announce("Running clippy on the page, for WebAssembly");
+    WasmToolchain::prepare()?
+        .cargo()?
+        .args(clippy)
+        .args(["--package", PAGE_PACKAGE, "--target", WASM_TARGET])
+        .args(DENY_WARNINGS)
+        .run()
+}
+
+fn rust_tests(args: &[String]) -> Result<()> {
+    announce("Running the Rust tests");
+    cargo().args(["test", "--locked", "--workspace", "--no-fail-fast"]).args(args).run()
+}
+
+fn browser_tests(args: &[String]) -> Result<()> {
+    e2e::ensure_chromium()?;
+    // The setting names a site that is already built; playwright.config.ts reads it too.
+    if env::var_os("PARTISCOPE_SITE").is_none() {
+        dist::build(&dist::Options { quick: false, out: paths::dist() })?;
+    }
+    announce("Running the browser tests");
+    e2e::playwright()?.arg("test").args(args).run()
+}

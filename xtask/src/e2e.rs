@@ -1,0 +1,85 @@
+//! Finds or installs what the browser tests need: their npm packages and a Chromium.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::paths;
+use crate::process::{Run, announce, command, require};
+
+const DEBIAN_PACKAGES: [&str; 3] = ["chromium", "fonts-noto-cjk", "fonts-inter"];
+const NO_CHROMIUM: &str =
+    "no browser: install Chromium or Chrome, and put it on PATH or name it in PARTISCOPE_CHROMIUM";
+
+/// npm in `e2e/`, with the locked packages installed.
+pub fn npm() -> Result<Command> {
+    install_packages()?;
+    node_program("npm")
+}
+
+/// Playwright's command line.
+pub fn playwright() -> Result<Command> {
+    install_packages()?;
+    let mut node = node_program("node")?;
+    node.arg("node_modules/@playwright/test/cli.js");
+    Ok(node)
+}
+
+pub fn ensure_chromium() -> Result<()> {
+    install_packages()?;
+    if has_chromium()? {
+        return Ok(());
+    }
+    if is_root_on_debian() {
+        announce(format!("Installing {} with apt-get", DEBIAN_PACKAGES.join(", ")));
+        command("apt-get").args(["update", "-qq"]).run().context(NO_CHROMIUM)?;
+        command("apt-get")
+            .args(["install", "-qq", "--yes", "--no-install-recommends"])
+            .args(DEBIAN_PACKAGES)
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .run()
+            .context(NO_CHROMIUM)?;
+    } else {
+        announce("Installing Playwright's Chromium");
+        playwright()?.args(["install", "--no-shell", "chromium"]).run().context(NO_CHROMIUM)?;
+    }
+    ensure!(has_chromium()?, NO_CHROMIUM);
+    Ok(())
+}
+
+fn folder() -> PathBuf {
+    paths::root().join("e2e")
+}
+
+fn node_program(program: &str) -> Result<Command> {
+    let mut command = require(program, "install Node.js 20.19 or later, with npm")?;
+    command.current_dir(folder());
+    Ok(command)
+}
+
+/// A copy of the lock file, written last, tells a finished install from a stale or broken one.
+fn install_packages() -> Result<()> {
+    let wanted = fs::read(folder().join("package-lock.json"))?;
+    let receipt = folder().join("node_modules/.installed-lock.json");
+    if fs::read(&receipt).is_ok_and(|installed| installed == wanted) {
+        return Ok(());
+    }
+    announce("Installing the npm packages into e2e/node_modules");
+    node_program("npm")?.args(["ci", "--no-audit", "--no-fund"]).run()?;
+    Ok(fs::write(receipt, wanted)?)
+}
+
+/// Asks the search that the tests themselves use.
+fn has_chromium() -> Result<bool> {
+    let script = "import('./support/chromium.js').then(m => console.log(m.findChromium() ?? ''))";
+    Ok(!node_program("node")?.args(["--eval", script]).read()?.is_empty())
+}
+
+/// Not Ubuntu, whose `chromium` is a snap.
+fn is_root_on_debian() -> bool {
+    let release = fs::read_to_string("/etc/os-release").unwrap_or_default();
+    release.lines().any(|line| line == "ID=debian")
+        && command("id").arg("-u").read().is_ok_and(|user| user == "0")
+}
