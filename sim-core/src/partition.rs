@@ -7,7 +7,9 @@ use core::ops::{Index, IndexMut};
 pub type TopicIndex = usize;
 
 /// Orders by topic name and then by number, as Kafka's assignors do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Partition {
     pub topic: TopicIndex,
     pub number: u32,

@@ -1,0 +1,108 @@
+//! Puts seeded problems to Kafka's own assignors and records the answers in `assignors/`.
+
+mod problem;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use partiscope_sim::assignor::Assignor;
+use partiscope_sim::partition::Partition;
+use serde::Deserialize;
+
+pub use self::problem::{Problem, write_assignment};
+
+/// The Java class that answers.
+pub const ORACLE: &str = "partiscope.assignors.Oracle";
+
+const LEGEND: &str = "\
+# Written by `cargo xtask record assignors`: do not edit. One problem a line.
+#
+#   t:3 u:2 | tu i7 t0,2u1@5 | t => t0u0,1 | t1,2
+#
+# Topics t and u have 3 and 2 partitions. Members follow in member-id order. The first subscribes to
+# both, has instance id i7, and got t-0, t-2 and u-1 in generation 5. The second is new. After the
+# arrow come each member's partitions, when Java's hash order of the members is their id order.
+# `or` separates answers that hang on the hashes of topic names. `~N` means that other member ids
+# and topic names drew N different answers in all. `!` marks a fault in Kafka's assignor.
+";
+
+pub fn problems(assignor: Assignor) -> Vec<Problem> {
+    let count = match assignor {
+        Assignor::Range | Assignor::RoundRobin => 250,
+        Assignor::Sticky | Assignor::CooperativeSticky => 750,
+    };
+    (0..count).map(|seed| Problem::from_seed(assignor, seed)).collect()
+}
+
+pub fn recording_path(assignor: Assignor) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assignors/{}.txt", assignor.name()))
+}
+
+/// Rewrites every recording. `oracle` makes the command that runs [`ORACLE`].
+pub fn record(oracle: impl Fn() -> Command) -> Result<()> {
+    for assignor in Assignor::ALL {
+        let problems = problems(assignor);
+        let Report { kafka, verdicts } = ask(oracle(), &problems)?;
+        let mut text = format!("# Apache Kafka {kafka}, {} assignor.\n{LEGEND}", assignor.name());
+        for (problem, verdict) in problems.iter().zip(verdicts) {
+            let mut answers: Vec<_> =
+                verdict.in_id_order.iter().map(|a| a.write(problem)).collect();
+            answers.sort();
+            write!(text, "{problem} {}", answers.join(" or "))?;
+            if verdict.distinct > 1 {
+                write!(text, " ~{}", verdict.distinct)?;
+            }
+            text.push('\n');
+        }
+        let path = recording_path(assignor);
+        std::fs::write(&path, text).with_context(|| format!("writing {}", path.display()))?;
+    }
+    Ok(())
+}
+
+fn ask(mut oracle: Command, problems: &[Problem]) -> Result<Report> {
+    let mut child =
+        oracle.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().context("starting Java")?;
+    let sent = serde_json::to_writer(child.stdin.take().context("Java has no input")?, problems);
+    let output = child.wait_with_output()?;
+    ensure!(output.status.success(), "{ORACLE} failed: {}", output.status);
+    sent?;
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+#[derive(Deserialize)]
+struct Report {
+    kafka: String,
+    verdicts: Vec<Verdict>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Verdict {
+    in_id_order: Vec<Answer>,
+    distinct: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Answer {
+    Assigned { assignment: Vec<Vec<Partition>> },
+    Failed { failure: String },
+}
+
+impl Answer {
+    fn write(&self, problem: &Problem) -> String {
+        match self {
+            Self::Failed { failure } => format!("!{failure}"),
+            Self::Assigned { assignment } => {
+                let subscribed = problem.members.iter().zip(assignment).all(|(member, given)| {
+                    given.iter().all(|partition| member.topics.contains(&partition.topic))
+                });
+                let fault = if subscribed { "" } else { "!NotSubscribed " };
+                format!("{fault}{}", write_assignment(assignment))
+            }
+        }
+    }
+}
