@@ -1,10 +1,26 @@
 //! A deterministic, discrete-event simulator of Apache Kafka.
+//!
+//! [`scenario::read`] turns a file into scenarios, [`run::Run`] plays one, and the run's
+//! [`summary`], [`trace`] and [`snapshot`]s say what happened.
 #![no_std]
 
 extern crate alloc;
 
 pub mod assignor;
 pub mod partition;
+pub mod protocol;
+pub mod run;
 pub mod scenario;
+pub mod snapshot;
 pub mod summary;
 pub mod time;
+pub mod trace;
+
+mod agenda;
+mod consumer;
+mod env;
+mod group;
+mod log;
+mod measure;
+mod network;
+mod world;

@@ -147,7 +147,7 @@ pub enum CommitStyle {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ErrorPolicy {
     pub retry: Option<Retry>,
-    /// How often one process resubscribes, or one record is resent. `None` is no cap.
+    /// How often a process resubscribes over one record, or a record is resent. `None` is no cap.
     pub max_retries: Option<u32>,
     /// The wait before subscribing again.
     pub retry_delay: Time,

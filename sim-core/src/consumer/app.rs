@@ -1,0 +1,175 @@
+//! The application thread: a plan of steps, some of which take time.
+
+use alloc::rc::Rc;
+
+use super::membership::{Attempt, Membership};
+use super::{Consumer, Life};
+use crate::env::Env;
+use crate::partition::Partition;
+use crate::protocol::NO_GENERATION;
+use crate::scenario::Source;
+use crate::time::Time;
+use crate::trace::{Callback, Exit, MemberEvent};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Step {
+    /// Work through the batch, up to a record that throws.
+    Process,
+    CommitSync,
+    CommitAsync,
+    /// The auto-commit that `close()` makes.
+    CommitOnClose,
+    Callback(Callback, Rc<[Partition]>),
+    /// Give up every partition before leaving (`onLeavePrepare`).
+    LetGo,
+    Leave,
+    Sleep(Time),
+    Resubscribe,
+    /// Throw the closed consumer away, and make a new one.
+    Reopen,
+    Exit(Exit),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Wait {
+    /// Ready for the next step.
+    Nothing,
+    /// Inside `poll()`, with nothing to do.
+    InPoll,
+    Batch,
+    Callback(Callback, Rc<[Partition]>),
+    /// Blocked on the commit with this correlation number.
+    Commit(u32),
+    Sleep,
+}
+
+impl Wait {
+    /// Whether the thread is doing network work.
+    pub fn listens(&self) -> bool {
+        matches!(self, Self::InPoll | Self::Commit(_))
+    }
+}
+
+impl Consumer {
+    /// Something changed that an application thread inside `poll()` would notice.
+    pub fn nudge(&mut self, env: &mut Env) {
+        if !self.is_running() || self.faults.holds_app() {
+            return;
+        }
+        if self.wait == Wait::InPoll {
+            self.wait = Wait::Nothing;
+        }
+        while self.wait == Wait::Nothing && self.is_running() {
+            match self.plan.pop_front() {
+                Some(step) => self.take(env, step),
+                None => self.poll(env),
+            }
+        }
+    }
+
+    pub(super) fn handle_app_timer(&mut self, env: &mut Env) {
+        env.tracer.cause = self.last_event;
+        match core::mem::replace(&mut self.wait, Wait::Nothing) {
+            Wait::Batch => self.finish_stretch(env),
+            Wait::Callback(callback, partitions) => self.finish_callback(env, callback, partitions),
+            Wait::Commit(_) => self.time_out_commit(env),
+            Wait::Nothing | Wait::InPoll | Wait::Sleep => {}
+        }
+        self.nudge(env);
+    }
+
+    pub(super) fn wait_for(&mut self, env: &mut Env, wait: Wait, at_most: Time) {
+        self.wait = wait;
+        self.app_timer.set(&mut env.agenda, env.now + at_most);
+    }
+
+    fn take(&mut self, env: &mut Env, step: Step) {
+        match step {
+            Step::Process => self.begin_stretch(env),
+            Step::CommitSync => self.commit_sync(env),
+            Step::CommitAsync => self.commit_async(env),
+            Step::CommitOnClose => self.commit_on_close(env),
+            Step::Callback(callback, partitions) => self.begin_callback(env, callback, partitions),
+            Step::LetGo => self.let_go_to_leave(env),
+            Step::Leave => {
+                self.leave(env);
+                self.membership.attempt = Attempt::None;
+            }
+            Step::Sleep(time) => self.wait_for(env, Wait::Sleep, time),
+            Step::Resubscribe => {
+                self.record(env, MemberEvent::Resubscribed);
+                self.subscribe(env);
+            }
+            Step::Reopen => {
+                self.membership = Membership::default();
+                self.metadata = env.logs.partition_counts().clone();
+            }
+            Step::Exit(exit) => {
+                self.record_trouble(env, MemberEvent::Exited(exit));
+                self.end(env, Life::Exited(exit));
+            }
+        }
+    }
+
+    /// `subscribe()` alone does not join, whereas `assign()` takes effect at once.
+    pub(super) fn subscribe(&mut self, env: &mut Env) {
+        self.membership.cause = env.tracer.cause;
+        self.next_auto_commit = env.now + self.launch.config.auto_commit_interval;
+        self.schedule_metadata_refresh(env);
+        if let Source::Assign(partitions) = &self.launch.app.clone().source {
+            self.holdings.add(partitions, None);
+            self.grant(env, partitions);
+        }
+    }
+
+    /// Plans `close()`, which commits where `unsubscribe()` does not.
+    pub(super) fn plan_close(&mut self) {
+        self.plan.extend([Step::CommitOnClose, Step::LetGo, Step::Leave]);
+    }
+
+    pub(super) fn plan_exit(&mut self, exit: Exit) {
+        self.plan_close();
+        self.plan.push_back(Step::Exit(exit));
+    }
+
+    fn let_go_to_leave(&mut self, env: &mut Env) {
+        let owned = self.owned();
+        if !self.subscribes() {
+            self.abandon_partitions(env);
+        } else if !owned.is_empty() {
+            self.release(env, &owned, true);
+            let membership = &self.membership;
+            let lost = membership.generation == NO_GENERATION || membership.mid_rebalance();
+            let callback = if lost { Callback::Lost } else { Callback::Revoked };
+            self.begin_callback(env, callback, owned.into());
+        }
+    }
+
+    fn begin_callback(&mut self, env: &mut Env, callback: Callback, partitions: Rc<[Partition]>) {
+        let generation = self.membership.generation;
+        self.record(
+            env,
+            MemberEvent::CallbackBegan { callback, partitions: partitions.clone(), generation },
+        );
+        let each = if callback == Callback::Assigned {
+            self.holdings.add(&partitions, None);
+            self.launch.app.on_assign
+        } else {
+            self.release(env, &partitions, false);
+            self.holdings.remove(&partitions);
+            self.launch.app.on_revoke
+        };
+        match each * partitions.len() as u64 {
+            Time::ZERO => self.finish_callback(env, callback, partitions),
+            takes => self.wait_for(env, Wait::Callback(callback, partitions), takes),
+        }
+    }
+
+    fn finish_callback(&mut self, env: &mut Env, callback: Callback, partitions: Rc<[Partition]>) {
+        let ended = MemberEvent::CallbackEnded { callback, partitions: partitions.clone() };
+        self.membership.cause = Some(self.record(env, ended));
+        if callback == Callback::Assigned && self.membership.generation != NO_GENERATION {
+            self.grant(env, &partitions);
+        }
+    }
+}

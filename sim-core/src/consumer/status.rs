@@ -1,0 +1,52 @@
+//! Shows a process to an observer.
+
+use super::app::{Step, Wait};
+use super::membership::MemberState;
+use super::{Consumer, Life};
+use crate::protocol::NO_GENERATION;
+use crate::scenario::Fault;
+use crate::snapshot::{Activity, ProcessView};
+use crate::time::Time;
+
+impl Consumer {
+    pub fn view(&self, now: Time) -> ProcessView {
+        let membership = &self.membership;
+        let in_group = self.is_running() && membership.member_id.is_some();
+        let poll_time_left = if self.keeps_polling() || !membership.heartbeats() {
+            self.launch.config.max_poll_interval
+        } else {
+            self.poll_deadline.deadline().unwrap_or(now) - now
+        };
+        ProcessView {
+            launch: self.launch.clone(),
+            activity: self.activity(),
+            member_id: membership.member_id.filter(|_| in_group),
+            generation: if in_group { membership.generation } else { NO_GENERATION },
+            owned: self.owned(),
+            poll_time_left: in_group.then_some(poll_time_left),
+            batch_left: self.batch.left().map(|(_, offsets)| offsets.end - offsets.start).sum(),
+        }
+    }
+
+    fn activity(&self) -> Activity {
+        let fault = [Fault::Freeze, Fault::Stall, Fault::Isolate]
+            .into_iter()
+            .find(|&fault| self.faults.has(fault));
+        match (self.life, fault, &self.wait) {
+            (Life::Crashed, ..) => Activity::Crashed,
+            (Life::Exited(exit), ..) => Activity::Exited(exit),
+            (_, Some(fault), _) => Activity::Faulty(fault),
+            (_, _, Wait::Callback(callback, _)) => Activity::InCallback(*callback),
+            _ if self.plan.contains(&Step::Resubscribe) => Activity::Resubscribing,
+            (Life::AskedToStop, ..) => Activity::Closing,
+            _ if !self.subscribes() => Activity::Reading,
+            _ => match self.membership.state {
+                MemberState::Unjoined if !self.batch.is_empty() => Activity::Outside,
+                MemberState::Unjoined | MemberState::Joining => Activity::Joining,
+                MemberState::Syncing => Activity::Syncing,
+                MemberState::Stable if self.membership.rejoin_needed => Activity::AboutToRejoin,
+                MemberState::Stable => Activity::Reading,
+            },
+        }
+    }
+}

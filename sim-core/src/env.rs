@@ -1,0 +1,58 @@
+//! What surrounds the actors: the clock, the network, the logs, and the instruments.
+
+use alloc::vec::Vec;
+
+use crate::agenda::Agenda;
+use crate::log::Logs;
+use crate::measure::{LaneEditor, Meter};
+use crate::network::{Delivery, Network};
+use crate::protocol::{Body, Header, Message, Response};
+use crate::scenario::GroupIndex;
+use crate::time::Time;
+use crate::trace::{EventId, Tracer, What};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Env {
+    pub now: Time,
+    pub agenda: Agenda,
+    pub network: Network,
+    pub logs: Logs,
+    /// One for each group. Actors report to them, and never read them.
+    pub meters: Vec<Meter>,
+    pub tracer: Tracer,
+    pub trace_routine: bool,
+    /// Each process's latest mishap, to which the trace attributes its timeouts.
+    pub troubles: Vec<Option<EventId>>,
+    /// No action happens and nobody looks before this, so a consumer may skip ahead to it.
+    pub undisturbed_until: Time,
+}
+
+impl Env {
+    /// Traces an event, and makes it the cause of what follows.
+    pub fn record(&mut self, what: What) -> EventId {
+        let event = self.tracer.add(self.now, what);
+        self.tracer.cause = Some(event);
+        event
+    }
+
+    pub fn send(&mut self, message: Message) {
+        let arrives = self.network.arrival(&message, self.now);
+        let traced = self.trace_routine || !message.is_routine();
+        let event = traced.then(|| {
+            self.tracer.add(self.now, What::Message { message: message.clone(), arrives })
+        });
+        if let Some(arrives) = arrives {
+            self.network.launch(&mut self.agenda, Delivery { message, event }, arrives);
+        }
+    }
+
+    pub fn respond(&mut self, header: Header, response: Response) {
+        self.network.finish_request(&mut self.agenda, &header, response.api(), self.now);
+        self.send(Message { header, body: Body::Response(response) });
+    }
+
+    /// Where actors report who can read what.
+    pub fn lanes(&mut self, group: GroupIndex) -> LaneEditor<'_> {
+        self.meters[group].lanes.edit(group, self.now, &mut self.tracer)
+    }
+}

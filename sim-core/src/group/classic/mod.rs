@@ -1,0 +1,224 @@
+//! The classic protocol's coordinator (`GroupMetadataManager`). It never pushes: it answers
+//! requests, and may hold the answers to JoinGroup and SyncGroup.
+
+mod join;
+mod rebalance;
+mod roster;
+
+use alloc::rc::Rc;
+
+use self::roster::Roster;
+use super::Offsets;
+use crate::agenda::{CoordinatorTimer, Timer, Wakeup};
+use crate::assignor::Assignor;
+use crate::env::Env;
+use crate::partition::Partition;
+use crate::protocol::{Api, ErrorCode, Header, MemberId, NO_GENERATION, Request, Response};
+use crate::scenario::{BrokerConfig, GroupIndex};
+use crate::time::Time;
+use crate::trace::{EventId, GroupEvent, GroupState, Removal, What};
+
+/// The wait of a group that has just left Empty (`group.initial.rebalance.delay.ms`).
+#[derive(Clone, Copy, Debug)]
+struct InitialDelay {
+    window: Time,
+    remaining: Time,
+    newcomer: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ClassicGroup {
+    index: GroupIndex,
+    config: BrokerConfig,
+    pub state: GroupState,
+    pub generation: i32,
+    pub assignor: Option<Assignor>,
+    pub roster: Roster,
+    pub offsets: Offsets,
+    initial_delay: Option<InitialDelay>,
+    join_timer: Timer,
+    sync_timer: Timer,
+    /// The event that brought the present state.
+    entered: Option<EventId>,
+}
+
+impl ClassicGroup {
+    pub fn new(index: GroupIndex, config: BrokerConfig, topics: usize) -> Self {
+        Self {
+            index,
+            config,
+            state: GroupState::Empty,
+            generation: 0,
+            assignor: None,
+            roster: Roster::default(),
+            offsets: Offsets::new(topics),
+            initial_delay: None,
+            join_timer: Timer::new(Wakeup::Coordinator(index, CoordinatorTimer::Join)),
+            sync_timer: Timer::new(Wakeup::Coordinator(index, CoordinatorTimer::Sync)),
+            entered: None,
+        }
+    }
+
+    pub fn handle_request(
+        &mut self,
+        env: &mut Env,
+        header: Header,
+        instance_id: Option<Rc<str>>,
+        request: Request,
+    ) {
+        let api = request.api();
+        let instance = instance_id.as_deref();
+        // `None` is an answer that is held, or was sent on the way.
+        let outcome = match request {
+            Request::JoinGroup(join) => self.handle_join(env, header, instance_id, join),
+            Request::SyncGroup(assignments) => {
+                self.handle_sync(env, header, instance, &assignments)
+            }
+            Request::Heartbeat => self.handle_heartbeat(env, &header, instance),
+            Request::LeaveGroup => self.handle_leave(env, &header),
+            Request::OffsetCommit(offsets) => self.handle_commit(env, &header, instance, &offsets),
+            Request::OffsetFetch(partitions) => {
+                let offsets = partitions.iter().map(|&each| (each, self.offsets.get(each)));
+                Ok(Some(Response::Offsets(offsets.collect())))
+            }
+            Request::Metadata => Ok(Some(Response::Metadata(env.logs.partition_counts().clone()))),
+        };
+        if outcome == Err(ErrorCode::RebalanceInProgress) {
+            env.tracer.cause = self.entered;
+        }
+        if let Some(response) = outcome.unwrap_or_else(|error| Some(Response::Error(api, error))) {
+            env.respond(header, response);
+        }
+    }
+
+    pub fn handle_timer(&mut self, env: &mut Env, timer: CoordinatorTimer) {
+        env.tracer.cause = self.entered;
+        match timer {
+            CoordinatorTimer::Session(id) => self.handle_session_timer(env, id),
+            CoordinatorTimer::Join if self.join_timer.fire(&mut env.agenda, env.now) => {
+                self.handle_join_deadline(env);
+            }
+            CoordinatorTimer::Sync if self.sync_timer.fire(&mut env.agenda, env.now) => {
+                self.handle_sync_deadline(env);
+            }
+            CoordinatorTimer::Join | CoordinatorTimer::Sync => {}
+        }
+    }
+
+    fn handle_heartbeat(
+        &mut self,
+        env: &mut Env,
+        header: &Header,
+        instance: Option<&str>,
+    ) -> Outcome {
+        let id = self.validate(header, instance)?;
+        self.restart_session(env, id);
+        match self.state {
+            GroupState::PreparingRebalance => Err(ErrorCode::RebalanceInProgress),
+            _ => Ok(Some(Response::Done(Api::Heartbeat))),
+        }
+    }
+
+    fn handle_leave(&mut self, env: &mut Env, header: &Header) -> Outcome {
+        let id = header.member_id.ok_or(ErrorCode::UnknownMemberId)?;
+        if self.roster.pending.remove(&id).is_none() {
+            self.roster.identify(header, None)?;
+            self.remove(env, id, Removal::Left);
+        }
+        self.membership_changed(env);
+        Ok(Some(Response::Done(Api::LeaveGroup)))
+    }
+
+    /// Ownership of the partitions is not checked.
+    fn handle_commit(
+        &mut self,
+        env: &mut Env,
+        header: &Header,
+        instance: Option<&str>,
+        offsets: &[(Partition, u64)],
+    ) -> Outcome {
+        if header.generation != NO_GENERATION || self.state != GroupState::Empty {
+            let id = self.validate(header, instance)?;
+            if self.state == GroupState::CompletingRebalance {
+                return Err(ErrorCode::RebalanceInProgress);
+            }
+            self.restart_session(env, id);
+        }
+        // Lag only grows between commits, so its peaks are just before them.
+        let meter = &mut env.meters[self.index];
+        meter.peak_lag = meter.peak_lag.max(self.offsets.lag(&env.logs, env.now));
+        for &(partition, offset) in offsets {
+            self.offsets.commit(partition, offset);
+        }
+        Ok(Some(Response::Done(Api::OffsetCommit)))
+    }
+
+    fn handle_session_timer(&mut self, env: &mut Env, id: MemberId) {
+        if let Some(timer) = self.roster.pending.get_mut(&id) {
+            if timer.fire(&mut env.agenda, env.now) {
+                self.roster.pending.remove(&id);
+                self.complete_join_if_ready(env);
+            }
+            return;
+        }
+        let Some(seat) = self.roster.seats.get_mut(&id) else { return };
+        if !seat.session.fire(&mut env.agenda, env.now) {
+            return;
+        }
+        if !seat.new && (seat.held_join.is_some() || seat.held_sync.is_some()) {
+            return self.restart_session(env, id);
+        }
+        env.tracer.cause = env.troubles[seat.process];
+        self.remove(env, id, Removal::SessionExpired);
+        self.membership_changed(env);
+    }
+
+    fn validate(&self, header: &Header, instance: Option<&str>) -> Result<MemberId, ErrorCode> {
+        let id = self.roster.identify(header, instance)?;
+        if header.generation == self.generation {
+            Ok(id)
+        } else {
+            Err(ErrorCode::IllegalGeneration)
+        }
+    }
+
+    fn restart_session(&mut self, env: &mut Env, id: MemberId) {
+        if let Some(seat) = self.roster.seats.get_mut(&id) {
+            seat.session.set(&mut env.agenda, env.now + seat.join.session_timeout);
+        }
+    }
+
+    fn session_timer(&self, id: MemberId) -> Timer {
+        Timer::new(Wakeup::Coordinator(self.index, CoordinatorTimer::Session(id)))
+    }
+
+    fn remove(&mut self, env: &mut Env, id: MemberId, why: Removal) {
+        let Some(seat) = self.roster.remove(id) else { return };
+        self.record(env, GroupEvent::Removed(id, why));
+        if !matches!(why, Removal::Left | Removal::GroupFull) {
+            env.meters[self.index].evictions += 1;
+        }
+        env.lanes(self.index).remove(seat.process, id.member);
+        fail_held(env, seat.held_join, seat.held_sync, ErrorCode::UnknownMemberId);
+    }
+
+    fn enter(&mut self, env: &mut Env, state: GroupState) {
+        self.state = state;
+        let generation = self.generation;
+        self.entered = Some(self.record(env, GroupEvent::Entered { state, generation }));
+    }
+
+    fn record(&self, env: &mut Env, event: GroupEvent) -> EventId {
+        env.record(What::Group(self.index, event))
+    }
+}
+
+type Outcome = Result<Option<Response>, ErrorCode>;
+
+fn fail_held(env: &mut Env, join: Option<Header>, sync: Option<Header>, error: ErrorCode) {
+    for (held, api) in [(join, Api::JoinGroup), (sync, Api::SyncGroup)] {
+        if let Some(header) = held {
+            env.respond(header, Response::Error(api, error));
+        }
+    }
+}

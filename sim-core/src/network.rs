@@ -1,0 +1,132 @@
+//! Each consumer's connection to the broker.
+
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::vec::Vec;
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::agenda::{Agenda, Wakeup};
+use crate::protocol::{Api, Header, Message, ProcessIndex};
+use crate::time::Time;
+use crate::trace::EventId;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Delivery {
+    pub message: Message,
+    /// The message's own event, unless it was too routine to trace.
+    pub event: Option<EventId>,
+}
+
+#[derive(Clone, Debug)]
+struct Connection {
+    jitter: Xoshiro256PlusPlus,
+    /// When the newest request and the newest answer arrive. Later ones cannot overtake them.
+    last_arrival: [Time; 2],
+    cut: bool,
+    /// Requests numbered below this went over a connection that has since been closed.
+    first_correlation: u32,
+    /// The broker serves one request at a time on a connection (`SocketServer`), so a held
+    /// JoinGroup holds up whatever follows it.
+    serving: bool,
+    waiting: VecDeque<Delivery>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Network {
+    latency: Time,
+    connections: Vec<Connection>,
+    in_flight: BTreeMap<u64, Delivery>,
+    sent: u64,
+}
+
+impl Network {
+    pub fn new(latency: Time) -> Self {
+        Self { latency, connections: Vec::new(), in_flight: BTreeMap::new(), sent: 0 }
+    }
+
+    pub fn round_trip(&self) -> Time {
+        self.latency * 2
+    }
+
+    /// Connects the next process.
+    pub fn connect(&mut self, jitter: Xoshiro256PlusPlus) {
+        self.connections.push(Connection {
+            jitter,
+            last_arrival: [Time::ZERO; 2],
+            cut: false,
+            first_correlation: 0,
+            serving: false,
+            waiting: VecDeque::new(),
+        });
+    }
+
+    pub fn cut(&mut self, process: ProcessIndex) {
+        self.connections[process].cut = true;
+    }
+
+    /// Opens a new connection. Requests from before `next_correlation` are never answered.
+    pub fn reconnect(&mut self, process: ProcessIndex, next_correlation: u32) {
+        let connection = &mut self.connections[process];
+        connection.cut = false;
+        connection.first_correlation = next_correlation;
+        connection.serving = false;
+        connection.waiting.clear();
+    }
+
+    /// When a message sent now arrives, if it does.
+    pub fn arrival(&mut self, message: &Message, now: Time) -> Option<Time> {
+        let connection = &mut self.connections[message.header.process];
+        if connection.cut || message.header.correlation < connection.first_correlation {
+            return None;
+        }
+        let spread = self.latency.0 / 5;
+        let takes = self.latency.0 - spread + connection.jitter.random_range(0..=2 * spread);
+        let last = &mut connection.last_arrival[usize::from(message.is_request())];
+        *last = (now + Time(takes)).max(*last);
+        Some(*last)
+    }
+
+    pub fn launch(&mut self, agenda: &mut Agenda, delivery: Delivery, arrives: Time) {
+        self.in_flight.insert(self.sent, delivery);
+        agenda.push(arrives, Wakeup::Delivery(self.sent));
+        self.sent += 1;
+    }
+
+    /// Ends a flight, and gives the message unless it must wait its turn.
+    pub fn land(&mut self, flight: u64) -> Option<Delivery> {
+        let delivery = self.in_flight.remove(&flight)?;
+        let Message { header, .. } = delivery.message;
+        let connection = &mut self.connections[header.process];
+        if header.correlation < connection.first_correlation {
+            return None;
+        }
+        // Metadata goes to whichever broker is least busy, over another connection.
+        if !delivery.message.is_request() || delivery.message.api() == Api::Metadata {
+            return Some(delivery);
+        }
+        connection.waiting.push_back(delivery);
+        self.next_request(header.process)
+    }
+
+    pub fn next_request(&mut self, process: ProcessIndex) -> Option<Delivery> {
+        let connection = &mut self.connections[process];
+        if connection.serving {
+            return None;
+        }
+        let delivery = connection.waiting.pop_front()?;
+        connection.serving = true;
+        Some(delivery)
+    }
+
+    pub fn finish_request(&mut self, agenda: &mut Agenda, header: &Header, api: Api, now: Time) {
+        let connection = &mut self.connections[header.process];
+        if api == Api::Metadata || header.correlation < connection.first_correlation {
+            return;
+        }
+        connection.serving = false;
+        if !connection.waiting.is_empty() {
+            agenda.push(now, Wakeup::NextRequest(header.process));
+        }
+    }
+}

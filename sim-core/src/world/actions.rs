@@ -1,0 +1,88 @@
+//! Carries out a scenario's actions.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use super::World;
+use crate::consumer::{Consumer, Life};
+use crate::env::Env;
+use crate::log::{Flaw, partition_for_key};
+use crate::partition::{Partition, TopicIndex};
+use crate::protocol::ProcessIndex;
+use crate::scenario::{MemberIndex, Produce, Records, Source, Verb};
+use crate::summary::PauseCause;
+use crate::trace::{TopicEvent, What};
+
+impl World {
+    pub(super) fn act(&mut self, verb: &Verb) {
+        match *verb {
+            Verb::Start { ref launch, surge } => {
+                if surge || self.oldest_not_stopping(launch.member).is_none() {
+                    self.start(launch);
+                }
+            }
+            Verb::Stop(member) => {
+                if let Some(process) = self.oldest_not_stopping(member) {
+                    self.consumers[process].ask_to_stop(&mut self.env);
+                }
+            }
+            Verb::Crash(member) => self.each_process(member, &Consumer::crash),
+            Verb::Begin(fault, member) => {
+                self.each_process(member, &|consumer, env| consumer.begin_fault(env, fault));
+            }
+            Verb::End(fault, member) => {
+                self.each_process(member, &|consumer, env| consumer.end_fault(env, fault));
+            }
+            Verb::Grow { topic, partitions } => self.grow(topic, partitions),
+            Verb::Produce(ref produce) => self.produce(produce),
+        }
+    }
+
+    fn oldest_not_stopping(&self, member: MemberIndex) -> Option<ProcessIndex> {
+        let mut processes = self.processes[member].iter().copied();
+        processes.find(|&process| self.consumers[process].life == Life::Running)
+    }
+
+    fn each_process(&mut self, member: MemberIndex, action: &dyn Fn(&mut Consumer, &mut Env)) {
+        for &process in &self.processes[member] {
+            if self.consumers[process].is_running() {
+                self.env.tracer.cause = None;
+                action(&mut self.consumers[process], &mut self.env);
+            }
+        }
+    }
+
+    fn grow(&mut self, topic: TopicIndex, partitions: u32) {
+        self.env.record(What::Topic(topic, TopicEvent::Grown { partitions }));
+        self.env.logs.grow(topic, partitions, self.env.now);
+        let subscribes = |consumer: &&Consumer| matches!(&consumer.launch.app.source, Source::Subscribe(topics) if topics.contains(&topic));
+        let groups: BTreeSet<_> =
+            self.consumers.iter().filter(subscribes).map(|each| each.group).collect();
+        for group in groups {
+            for partition in self.env.logs.partitions(topic) {
+                self.env.lanes(group).open(partition, PauseCause::Undiscovered);
+            }
+        }
+    }
+
+    fn produce(&mut self, &Produce { topic, partition, ref records, fails }: &Produce) {
+        let count = self.env.logs.partition_counts()[topic];
+        let shares: Vec<(u32, u64)> = match (records, partition) {
+            (&Records::Count(records), Some(number)) => Vec::from([(number, records)]),
+            (&Records::Count(records), None) => {
+                let share = |number| (records + u64::from(count - 1 - number)) / u64::from(count);
+                (0..count).map(|number| (number, share(number))).collect()
+            }
+            (Records::Keyed(records), _) => {
+                let place = |key| partition.unwrap_or_else(|| partition_for_key(key, count));
+                records.iter().map(|record| (place(&record.key), 1)).collect()
+            }
+        };
+        let records = shares.iter().map(|(_, records)| records).sum();
+        self.env.record(What::Topic(topic, TopicEvent::Produced { records }));
+        for (number, records) in shares {
+            let flaw = Flaw { fails, retries: 0 };
+            self.env.logs.append(Partition { topic, number }, records, flaw, self.env.now);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Everything that exists in a run. It is plain data, so a clone is a checkpoint.
+
+mod actions;
+mod founding;
+mod observe;
+
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+
+use crate::agenda::{Agenda, Wakeup};
+use crate::consumer::Consumer;
+use crate::env::Env;
+use crate::group::ClassicGroup;
+use crate::log::Logs;
+use crate::measure::Meter;
+use crate::network::{Delivery, Network};
+use crate::protocol::{Body, Message, ProcessIndex};
+use crate::run::Options;
+use crate::scenario::{Action, Scenario, Verb};
+use crate::time::Time;
+use crate::trace::{Trace, Tracer};
+
+#[derive(Clone, Debug)]
+pub(crate) struct World {
+    scenario: Rc<Scenario>,
+    pub env: Env,
+    groups: Vec<ClassicGroup>,
+    consumers: Vec<Consumer>,
+    /// Each member's processes, oldest first.
+    processes: Vec<Vec<ProcessIndex>>,
+    next_action: usize,
+    skip_ahead: bool,
+}
+
+impl World {
+    pub fn new(scenario: Rc<Scenario>, options: Options) -> Self {
+        let topics = scenario.topics.len();
+        let groups = 0..scenario.groups.len();
+        // An application that sends failed records on disturbs the logs at times nobody foresees.
+        let fails =
+            |action: &Action| matches!(&action.verb, Verb::Produce(produce) if produce.fails > 0);
+        let mut world = Self {
+            env: Env {
+                now: Time::ZERO,
+                agenda: Agenda::default(),
+                network: Network::new(scenario.latency),
+                logs: Logs::new(&scenario.topics),
+                meters: groups.clone().map(|_| Meter::new(topics)).collect(),
+                tracer: Tracer { trace: Some(Trace::default()), ..Tracer::default() },
+                trace_routine: options.trace_routine,
+                troubles: Vec::new(),
+                undisturbed_until: Time::ZERO,
+            },
+            groups: groups
+                .clone()
+                .map(|group| ClassicGroup::new(group, scenario.broker.clone(), topics))
+                .collect(),
+            consumers: Vec::new(),
+            processes: scenario.members.iter().map(|_| Vec::new()).collect(),
+            next_action: 0,
+            skip_ahead: options.skip_ahead && !scenario.actions.iter().any(fails),
+            scenario,
+        };
+        groups.for_each(|group| world.found(group));
+        world.queue_next_action();
+        world
+    }
+
+    /// Plays everything due up to and including `until`, unless `budget` wake-ups do not suffice.
+    /// Says whether it got there.
+    pub fn advance(&mut self, until: Time, budget: &mut u64) -> bool {
+        while *budget > 0 {
+            let Some((at, wakeup)) = self.env.agenda.pop_until(until) else {
+                self.env.now = until;
+                self.consumers
+                    .iter_mut()
+                    .for_each(|consumer| consumer.book_progress(&mut self.env));
+                return true;
+            };
+            *budget -= 1;
+            self.env.now = at;
+            self.env.tracer.cause = None;
+            if self.skip_ahead {
+                let action = self.scenario.actions.get(self.next_action);
+                self.env.undisturbed_until = action.map_or(until, |action| action.at.min(until));
+            }
+            self.wake(wakeup);
+            if core::mem::take(&mut self.env.logs.disturbed) {
+                self.consumers.iter_mut().for_each(|consumer| consumer.nudge(&mut self.env));
+            }
+        }
+        false
+    }
+
+    fn wake(&mut self, wakeup: Wakeup) {
+        let env = &mut self.env;
+        match wakeup {
+            Wakeup::Action(index) => {
+                self.act(&self.scenario.clone().actions[index].verb);
+                self.next_action += 1;
+                self.queue_next_action();
+            }
+            Wakeup::Delivery(flight) => {
+                let delivery = env.network.land(flight);
+                self.deliver(delivery);
+            }
+            Wakeup::NextRequest(process) => {
+                let delivery = env.network.next_request(process);
+                self.deliver(delivery);
+            }
+            Wakeup::Coordinator(group, timer) => self.groups[group].handle_timer(env, timer),
+            Wakeup::Consumer(process, timer) => self.consumers[process].handle_timer(env, timer),
+        }
+    }
+
+    fn deliver(&mut self, delivery: Option<Delivery>) {
+        let Some(delivery) = delivery else { return };
+        self.env.tracer.cause = delivery.event;
+        let consumer = &mut self.consumers[delivery.message.header.process];
+        match delivery.message {
+            Message { header, body: Body::Request { instance_id, request } } => {
+                self.groups[consumer.group].handle_request(
+                    &mut self.env,
+                    header,
+                    instance_id,
+                    request,
+                );
+            }
+            _ => consumer.handle_delivery(&mut self.env, delivery),
+        }
+    }
+
+    fn queue_next_action(&mut self) {
+        if let Some(action) = self.scenario.actions.get(self.next_action) {
+            self.env.agenda.push(action.at, Wakeup::Action(self.next_action));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads figures and views off the world, without changing it.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::World;
+use crate::consumer::Consumer;
+use crate::partition::Partition;
+use crate::scenario::{GroupIndex, MemberIndex};
+use crate::snapshot::{GroupView, PartitionView, SeatView, Snapshot};
+use crate::summary::{GroupSummary, Summary};
+use crate::trace::GroupState;
+
+impl World {
+    pub fn snapshot(&self) -> Snapshot {
+        let view = |member| Some(self.process_of(member)?.view(self.env.now));
+        Snapshot {
+            at: self.env.now,
+            groups: (0..self.groups.len()).map(|group| self.group_view(group)).collect(),
+            members: (0..self.processes.len()).map(view).collect(),
+            summary: self.summary(),
+        }
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary { groups: (0..self.groups.len()).map(|group| self.group_summary(group)).collect() }
+    }
+
+    fn process_of(&self, member: MemberIndex) -> Option<&Consumer> {
+        let processes = self.processes[member].iter().map(|&process| &self.consumers[process]);
+        processes.max_by_key(|consumer| consumer.is_running())
+    }
+
+    fn running(&self, group: GroupIndex) -> impl Iterator<Item = &Consumer> {
+        self.consumers
+            .iter()
+            .filter(move |consumer| consumer.group == group && consumer.is_running())
+    }
+
+    /// The furthest that a running holder has got with each partition.
+    fn progress(&self, group: GroupIndex) -> BTreeMap<Partition, u64> {
+        let mut progress = BTreeMap::new();
+        for consumer in self.running(group) {
+            let mut own: BTreeMap<_, _> = consumer.holdings.positions().collect();
+            own.extend(consumer.batch.left().map(|(partition, left)| (*partition, left.start)));
+            for (partition, next) in own {
+                let furthest = progress.entry(partition).or_insert(next);
+                *furthest = next.max(*furthest);
+            }
+        }
+        progress
+    }
+
+    fn group_view(&self, index: GroupIndex) -> GroupView {
+        let (group, env) = (&self.groups[index], &self.env);
+        let seats = group.roster.seats.iter().map(|(&id, seat)| {
+            let session_timeout = seat.join.session_timeout;
+            let held = seat.held_join.is_some() || seat.held_sync.is_some();
+            let deadline = seat.session.deadline().filter(|_| !held);
+            let awaited = match group.state {
+                GroupState::PreparingRebalance | GroupState::CompletingRebalance => !held,
+                GroupState::Empty | GroupState::Stable => false,
+            };
+            let session_time_left = deadline.map_or(session_timeout, |deadline| deadline - env.now);
+            SeatView { id, awaited, session_timeout, session_time_left }
+        });
+        let progress = self.progress(index);
+        let partitions = env.meters[index].lanes.states().map(|(partition, state)| PartitionView {
+            partition,
+            state,
+            log_end: env.logs.end(partition, env.now),
+            committed: group.offsets.get(partition),
+            next: progress.get(&partition).copied(),
+        });
+        GroupView {
+            state: group.state,
+            generation: group.generation,
+            assignor: group.assignor,
+            leader: group.roster.leader,
+            seats: seats.collect(),
+            partitions: partitions.collect(),
+        }
+    }
+
+    fn group_summary(&self, index: GroupIndex) -> GroupSummary {
+        let (scenario, meter) = (&self.scenario, &self.env.meters[index]);
+        let end_lag = self.groups[index].offsets.lag(&self.env.logs, self.env.now);
+        let assignment = scenario.members.iter().enumerate().filter_map(|(member, named)| {
+            let consumer =
+                self.process_of(member).filter(|each| each.group == index && each.is_running())?;
+            let owned =
+                consumer.holdings.iter().map(|held| scenario.partition_name(held.partition));
+            Some((named.name.clone(), owned.collect::<Vec<_>>()))
+        });
+        let mut summary = GroupSummary {
+            name: scenario.groups[index].name.clone(),
+            rebalances: meter.rebalances,
+            evictions: meter.evictions,
+            assignment: assignment.collect(),
+            processed: meter.ledger.processed,
+            duplicates: meter.ledger.duplicates,
+            lost: self.lost(index),
+            peak_lag: meter.peak_lag.max(end_lag),
+            end_lag,
+            failures: meter.failures,
+            errors: meter.errors.clone(),
+            ..GroupSummary::default()
+        };
+        meter.lanes.report(self.env.now, &mut summary);
+        summary
+    }
+
+    /// Records behind the commit or a holder, which nobody has processed or is still working on.
+    fn lost(&self, group: GroupIndex) -> u64 {
+        let meter = &self.env.meters[group];
+        let mut ledger = meter.ledger.clone();
+        for (partition, offsets) in self.running(group).flat_map(|consumer| consumer.batch.left()) {
+            ledger.cover(*partition, offsets.clone());
+        }
+        let progress = self.progress(group);
+        let missing = |(partition, _)| {
+            let passed =
+                self.groups[group].offsets.get(partition).max(progress.get(&partition).copied());
+            ledger.missing_below(partition, passed.unwrap_or(0))
+        };
+        meter.lanes.states().map(missing).sum()
+    }
+}
