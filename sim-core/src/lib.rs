@@ -7,6 +7,8 @@
 extern crate alloc;
 
 pub mod assignor;
+pub mod document;
+pub mod expect;
 pub mod partition;
 pub mod protocol;
 pub mod run;

@@ -1,0 +1,51 @@
+//! TOML as a tree that remembers its lines, with getters whose errors name the line and the cause.
+//!
+//! ```
+//! use partiscope_sim::document::Table;
+//!
+//! let table = Table::parse("title = 'Stall'\nsteps = 'three'")?;
+//! table.allow_only(&["title", "steps"])?;
+//! assert_eq!(table.require("title")?.text()?, "Stall");
+//! assert_eq!(table.optional("steps", |steps| steps.number(1..=9)).unwrap_err().line, Some(2));
+//! # Ok::<(), partiscope_sim::document::Error>(())
+//! ```
+
+mod item;
+mod numbers;
+mod parse;
+mod spelling;
+mod table;
+
+use alloc::string::String;
+use core::fmt;
+
+pub use item::{Item, Value};
+pub use numbers::{Thousands, format_duration, parse_duration};
+pub use parse::MAX_BYTES;
+pub use spelling::suggest;
+pub use table::Table;
+
+/// What is wrong with a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    /// Counted from 1. `None` when no one line is at fault.
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(line: Option<usize>, message: impl Into<String>) -> Self {
+        Self { line, message: message.into() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,193 @@
+//! Reads `[[actions]]` as they are written. `schedule` spells them out.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::settings::{self, Settings};
+use super::{Fault, KeyedRecord, Produce, Records, Topic, limits, not_simulated, topics};
+use crate::document::{Error, Item, Table, Value, format_duration, suggest};
+use crate::partition::TopicIndex;
+use crate::time::Time;
+
+/// Each verb, and the keys that may go with it.
+const VERBS: [(&str, &[&str]); 9] = [
+    ("start", &["for"]),
+    ("stop", &["for"]),
+    ("crash", &["for"]),
+    ("stall", &["for"]),
+    ("freeze", &["for"]),
+    ("isolate", &["for", "from"]),
+    ("roll", &["down", "gap", "config", "batch", "surge", "new_names"]),
+    ("grow", &["partitions"]),
+    ("produce", &["count", "records", "partition", "fails"]),
+];
+
+pub(super) struct Written<'a> {
+    pub at: Time,
+    pub table: &'a Table,
+    /// The verb's key, whose value names the member, group or topic.
+    pub target: &'a Item,
+    pub deed: Deed,
+}
+
+pub(super) enum Deed {
+    Member { change: Change, lasts: Option<Time> },
+    Roll(Roll),
+    Grow { topic: TopicIndex, partitions: u32 },
+    Produce(Produce),
+}
+
+/// What happens to one member.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Change {
+    Start,
+    Stop,
+    Crash,
+    Begin(Fault),
+    End(Fault),
+}
+
+impl Change {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Start => Self::Stop,
+            Self::Stop | Self::Crash => Self::Start,
+            Self::Begin(fault) => Self::End(fault),
+            Self::End(fault) => Self::Begin(fault),
+        }
+    }
+}
+
+pub(super) struct Roll {
+    pub down: Time,
+    pub gap: Time,
+    pub config: Settings,
+    pub batch: usize,
+    pub surge: bool,
+    pub new_names: bool,
+}
+
+pub(super) fn read<'a>(
+    items: &'a [Item],
+    duration: Time,
+    topics: &[Topic],
+    ignored: &mut BTreeSet<String>,
+) -> Result<Vec<Written<'a>>, Error> {
+    let mut ids = BTreeSet::new();
+    let mut written = Vec::new();
+    for item in items {
+        let table = item.table()?;
+        let target = verb(table)?;
+        if let Some(id) = table.get("id")
+            && !ids.insert(id.text()?)
+        {
+            return Err(id.error(format!("another action has the id `{}`", id.text()?)));
+        }
+        let Some(time) = table.get("at") else {
+            return Err(item.error("an action needs `at`, such as at = \"10s\""));
+        };
+        let at = time.duration()?;
+        if at > duration {
+            let end = format_duration(duration);
+            return Err(time.must_be(&format!("within the scenario's `duration` of {end}")));
+        }
+        written.push(Written { at, table, target, deed: deed(table, target, topics, ignored)? });
+    }
+    Ok(written)
+}
+
+/// Finds the one verb, and refuses keys that do not go with it.
+fn verb(action: &Table) -> Result<&Item, Error> {
+    let mut found = VERBS.iter().filter_map(|(verb, keys)| Some((action.get(verb)?, *keys)));
+    let verbs = VERBS.map(|(verb, _)| verb);
+    match (found.next(), found.next()) {
+        (Some((verb, keys)), None) => {
+            action.allow_only(&[&["at", "id", &verb.key], keys].concat())?;
+            Ok(verb)
+        }
+        (Some((first, _)), Some((second, _))) => Err(second.error(format!(
+            "an action has one verb, and this has `{}` and `{}`",
+            first.key, second.key
+        ))),
+        (None, _) => {
+            let options = VERBS.map(|(_, keys)| keys).concat();
+            let stray =
+                action.keys().find(|key| !options.contains(key) && !["at", "id"].contains(key));
+            let advice = suggest(stray.unwrap_or_default(), &verbs);
+            Err(match stray.and_then(|key| action.get(key)) {
+                Some(stray) => stray.error(format!("`{}` is not a verb{advice}", stray.key)),
+                None => Error::new(action.line, format!("an action needs a verb{advice}")),
+            })
+        }
+    }
+}
+
+fn deed(
+    action: &Table,
+    target: &Item,
+    topics: &[Topic],
+    ignored: &mut BTreeSet<String>,
+) -> Result<Deed, Error> {
+    let change = match target.key.as_str() {
+        "roll" => return roll(action, ignored).map(Deed::Roll),
+        "produce" => return produce(action, topics::find(topics, target)?).map(Deed::Produce),
+        "grow" => {
+            let topic = topics::find(topics, target)?;
+            let partitions = topics::partition_count(action.require("partitions")?)?;
+            return Ok(Deed::Grow { topic, partitions });
+        }
+        "start" => Change::Start,
+        "stop" => Change::Stop,
+        "crash" => Change::Crash,
+        "stall" => Change::Begin(Fault::Stall),
+        "freeze" => Change::Begin(Fault::Freeze),
+        _ => Change::Begin(Fault::Isolate),
+    };
+    // A member talks to the cluster alone, so "cluster" cuts it off from everything.
+    if let Some(from) = action.get("from")
+        && from.choice(&["cluster", "clients"])? != 0
+    {
+        return Err(not_simulated(from, "isolating a broker from \"clients\""));
+    }
+    Ok(Deed::Member { change, lasts: action.optional("for", limits::duration)? })
+}
+
+fn roll(action: &Table, ignored: &mut BTreeSet<String>) -> Result<Roll, Error> {
+    let batch = action.optional("batch", |batch| batch.number(1..=limits::MEMBERS as u64))?;
+    Ok(Roll {
+        down: action.optional("down", limits::duration)?.unwrap_or_default(),
+        gap: action.optional("gap", limits::duration)?.unwrap_or_default(),
+        config: settings::CONSUMER.read(action, ignored)?,
+        batch: batch.unwrap_or(1) as usize,
+        surge: action.optional("surge", Item::bool)?.unwrap_or(false),
+        new_names: action.optional("new_names", Item::bool)?.unwrap_or(false),
+    })
+}
+
+fn produce(action: &Table, topic: TopicIndex) -> Result<Produce, Error> {
+    let records = match (action.get("count"), action.get("records")) {
+        (Some(count), None) => Records::Count(count.number(0..=limits::COUNT)?),
+        (None, Some(list)) => {
+            Records::Keyed(list.list()?.iter().map(keyed_record).collect::<Result<_, _>>()?)
+        }
+        _ => return Err(Error::new(action.line, "`produce` needs either `count` or `records`")),
+    };
+    let partition = action.optional("partition", |item| item.number(0..=u32::MAX.into()))?;
+    let fails = action.optional("fails", |fails| match &fails.value {
+        Value::Integer(_) => Ok(fails.number(0..=limits::COUNT)? as u32),
+        _ if fails.text() == Ok("always") => Ok(u32::MAX),
+        _ => Err(fails.must_be("a count of attempts or \"always\"")),
+    })?;
+    let partition = partition.map(|number| number as u32);
+    Ok(Produce { topic, partition, records, fails: fails.unwrap_or(0) })
+}
+
+fn keyed_record(item: &Item) -> Result<KeyedRecord, Error> {
+    let Some((key, value)) = item.text()?.split_once('=') else {
+        return Err(item.must_be("a list of records such as \"key=value\""));
+    };
+    let value = Some(value.trim()).filter(|&value| value != "null");
+    Ok(KeyedRecord { key: key.trim().into(), value: value.map(String::from) })
+}

@@ -1,0 +1,90 @@
+//! A scenario file: one text, read into one or more variants.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{Scenario, layers, limits, overrides, resolve};
+use crate::document::{Error, Item, Table};
+use crate::expect::Expect;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScenarioFile {
+    /// In the order written, and never empty.
+    pub variants: Vec<Variant>,
+    /// Real Kafka settings in the file that the model does not use, sorted.
+    pub ignored: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    pub name: String,
+    pub scenario: Rc<Scenario>,
+    pub expect: Expect,
+}
+
+pub fn read(text: &str) -> Result<ScenarioFile, Error> {
+    read_with(text, &[])
+}
+
+/// Reads a file as if it also set each dotted path to a TOML value, such as
+/// `("topics.orders.partitions", "6")` or, by an action's `id`, `("actions.stall.for", "'90s'")`.
+///
+/// An override is laid over every variant that has the topic, group or action that it names, or
+/// over one variant if its path begins with `variants.<name>.`.
+pub fn read_with(text: &str, overrides: &[(&str, &str)]) -> Result<ScenarioFile, Error> {
+    let mut merged = merge_variants(Table::parse(text)?)?;
+    for (path, value) in overrides {
+        overrides::apply(&mut merged, path, value)
+            .map_err(|error| Error::new(None, format!("cannot set `{path}`: {}", error.message)))?;
+    }
+
+    let mut ignored = BTreeSet::new();
+    let mut variants = Vec::new();
+    for (name, table) in &merged {
+        let variant = read_variant(name, table, &mut ignored).map_err(|mut error| {
+            if merged.len() > 1 {
+                error.message += &format!(" (in variant `{name}`)");
+            }
+            error
+        });
+        variants.push(variant?);
+    }
+    Ok(ScenarioFile { variants, ignored: ignored.into_iter().collect() })
+}
+
+fn merge_variants(mut base: Table) -> Result<Vec<(String, Table)>, Error> {
+    let variants = base.remove("variants");
+    layers::normalise(&mut base)?;
+    let variants = variants.as_ref().map(Item::table).transpose()?;
+    let Some(variants) = variants.filter(|variants| !variants.items.is_empty()) else {
+        return Ok(vec![("default".into(), base)]);
+    };
+    let mut merged = Vec::new();
+    for variant in &variants.items {
+        limits::at_most(variant, merged.len() + 1, limits::VARIANTS, "variants")?;
+        let mut layer = variant.table()?.clone();
+        layers::normalise(&mut layer)?;
+        let mut table = base.clone();
+        layers::merge(&mut table, layer);
+        merged.push((variant.key.clone(), table));
+    }
+    Ok(merged)
+}
+
+fn read_variant(
+    name: &str,
+    table: &Table,
+    ignored: &mut BTreeSet<String>,
+) -> Result<Variant, Error> {
+    let scenario = resolve::scenario(table, ignored)?;
+    let expect = table.optional("expect", |expect| Expect::read(expect.table()?, &scenario))?;
+    Ok(Variant {
+        name: name.into(),
+        scenario: Rc::new(scenario),
+        expect: expect.unwrap_or_default(),
+    })
+}

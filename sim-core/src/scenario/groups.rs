@@ -1,0 +1,112 @@
+//! Reads one `[groups.<name>]`.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::application::{self, Levels};
+use super::roster::{Profile, Roster};
+use super::settings::{self, Settings};
+use super::{BrokerConfig, Group, Launch, Source, Topic, limits};
+use crate::assignor::Assignor;
+use crate::document::{Error, Item, Table, Value};
+
+pub(super) fn read(
+    item: &Item,
+    topics: &[Topic],
+    broker: &BrokerConfig,
+    roster: &mut Roster,
+    ignored: &mut BTreeSet<String>,
+) -> Result<Group, Error> {
+    let member_keys = [&application::KEYS[..], &["static", "config"]].concat();
+    let table = item.table()?;
+    table.allow_only(&[&["members", "member", "cold"], &member_keys[..]].concat())?;
+    let name = limits::name(item, &item.key)?;
+    let shared = settings::CONSUMER.defaults()?.with(&settings::CONSUMER.read(table, ignored)?);
+    let group = roster.add_group(name, profile(&[table], shared.clone(), topics)?);
+
+    for member in table.entries("member")? {
+        let own = member.table()?;
+        own.allow_only(&member_keys)?;
+        let settings = shared.with(&settings::CONSUMER.read(own, ignored)?);
+        let place = roster.enrol(group, &member.key, member)?;
+        roster.declare(place, profile(&[own, table], settings, topics)?);
+    }
+
+    let mut founders = Vec::new();
+    for (name, item) in founder_names(table)? {
+        let place = roster.enrol(group, &name, item)?;
+        if roster.is_running(place) {
+            return Err(item.error(format!("`members` has `{name}` twice")));
+        }
+        founders.push(roster.start(place, false));
+    }
+    let cold = table.optional("cold", Item::bool)?.unwrap_or(false);
+    if !cold {
+        check_formed(table, &founders, broker, roster)?;
+    }
+    Ok(Group { name: name.into(), cold, founders })
+}
+
+fn profile(levels: &[&Table], settings: Settings, topics: &[Topic]) -> Result<Rc<Profile>, Error> {
+    let levels = Levels(levels);
+    let is_static = levels.get("static").map_or(Ok(false), Item::bool)?;
+    Profile::new(settings, Rc::new(application::read(levels, topics)?), is_static)
+}
+
+fn founder_names(group: &Table) -> Result<Vec<(String, &Item)>, Error> {
+    let Some(members) = group.get("members") else { return Ok(Vec::new()) };
+    match &members.value {
+        Value::List(names) => names.iter().map(|name| Ok((name.text()?.into(), name))).collect(),
+        Value::Integer(_) => {
+            let count = members.number(0..=limits::MEMBERS as u64)?;
+            let width = count.max(10).ilog10() as usize + 1;
+            Ok((1..=count).map(|number| (format!("c{number:0width$}"), members)).collect())
+        }
+        _ => Err(members.must_be("a list of names or a count")),
+    }
+}
+
+/// A warm group is settled at 0:00, so its coordinator must have admitted every founder.
+fn check_formed(
+    group: &Table,
+    founders: &[Launch],
+    broker: &BrokerConfig,
+    roster: &Roster,
+) -> Result<(), Error> {
+    let mut shared = Vec::from(Assignor::ALL);
+    let mut instances = BTreeMap::new();
+    let joiners = founders.iter().filter(|each| matches!(each.app.source, Source::Subscribe(_)));
+    for (admitted, launch) in (0..).zip(joiners) {
+        let name = roster.name(launch.member);
+        let refuse = |setting: &str, cause: String| {
+            let line = roster.profile(launch.member).settings.line(setting);
+            let line = line.or(group.get("members").and_then(|members| members.line));
+            let advice = "set `cold = true`, or `start` it later, to see it refused";
+            Err(Error::new(line, format!("`{name}` could never have joined: {cause}; {advice}")))
+        };
+
+        let (min, max) = (broker.min_session_timeout, broker.max_session_timeout);
+        if !(min..=max).contains(&launch.config.session_timeout) {
+            let (min, max) = (min.millis(), max.millis());
+            let cause = format!("the broker wants a `session.timeout.ms` from {min} to {max}");
+            return refuse("session.timeout.ms", cause);
+        }
+        shared.retain(|assignor| launch.config.assignors.contains(assignor));
+        if shared.is_empty() {
+            let cause = "it shares no assignor with all of the others".into();
+            return refuse("partition.assignment.strategy", cause);
+        }
+        if let Some(id) = &launch.instance_id
+            && let Some(twin) = instances.insert(id, name)
+        {
+            return refuse("group.instance.id", format!("`{twin}` has its instance id, `{id}`"));
+        }
+        if admitted == broker.max_group_size {
+            return refuse("group.max.size", format!("`group.max.size` is {admitted}"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! Lays one part of a file over another: tables merge, and anything else replaces.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem;
+
+use crate::document::{Error, Item, Table, Value};
+use crate::expect;
+
+/// Where Kafka's settings are written. `*` is any name, or any place in a list.
+const CONFIGS: [&[&str]; 4] = [
+    &["cluster", "config"],
+    &["groups", "*", "config"],
+    &["groups", "*", "member", "*", "config"],
+    &["actions", "*", "config"],
+];
+
+/// Spells every setting as one key, so that bare `a.b = 1` and quoted `"a.b" = 1` meet in a merge.
+pub(super) fn normalise(root: &mut Table) -> Result<(), Error> {
+    CONFIGS.iter().try_for_each(|path| flatten_at(&mut root.items, path))
+}
+
+fn flatten_at(items: &mut [Item], path: &[&str]) -> Result<(), Error> {
+    let Some((&step, rest)) = path.split_first() else { return Ok(()) };
+    for item in items.iter_mut().filter(|item| step == "*" || item.key == step) {
+        match &mut item.value {
+            Value::Table(config) if rest.is_empty() => {
+                let mut settings = Vec::new();
+                flatten("", mem::take(&mut config.items), &mut settings);
+                *config = Table::new(&config.name, config.line, settings)?;
+            }
+            Value::Table(Table { items, .. }) | Value::List(items) => flatten_at(items, rest)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn flatten(prefix: &str, items: Vec<Item>, settings: &mut Vec<Item>) {
+    for mut item in items {
+        item.key.insert_str(0, prefix);
+        match &mut item.value {
+            Value::Table(table) if !table.items.is_empty() => {
+                flatten(&format!("{}.", item.key), mem::take(&mut table.items), settings);
+            }
+            Value::List(values) => {
+                values.iter_mut().for_each(|value| value.key.clone_from(&item.key));
+                settings.push(item);
+            }
+            _ => settings.push(item),
+        }
+    }
+}
+
+pub(super) fn merge(base: &mut Table, layer: Table) {
+    let places: BTreeMap<String, usize> = base.keys().map(String::from).zip(0..).collect();
+    for item in layer.items {
+        let Some(&place) = places.get(&item.key) else {
+            base.items.push(item);
+            continue;
+        };
+        let old = &mut base.items[place];
+        match (&mut old.value, item) {
+            (Value::Table(old), Item { value: Value::Table(new), .. })
+                if !expect::is_range(&new) =>
+            {
+                merge(old, new);
+            }
+            (_, item) => *old = item,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Reads one variant, already merged, into a [`Scenario`].
+
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::roster::Roster;
+use super::settings::{self, Settings};
+use super::{BrokerConfig, Scenario, actions, groups, limits, not_simulated};
+use super::{schedule, topics, workload};
+use crate::document::{Error, Item, Table, Value};
+use crate::time::Time;
+
+const KEYS: [&str; 12] = [
+    "version",
+    "title",
+    "seed",
+    "duration",
+    "latency",
+    "cluster",
+    "topics",
+    "producers",
+    "groups",
+    "actions",
+    "expect",
+    "variants",
+];
+
+pub(super) fn scenario(root: &Table, ignored: &mut BTreeSet<String>) -> Result<Scenario, Error> {
+    // A later version may have other keys, so its number is the more useful complaint.
+    if let Some(version) = root.get("version").filter(|item| item.value != Value::Integer(1)) {
+        return Err(version.must_be("1"));
+    }
+    root.allow_only(&KEYS)?;
+    root.require("version")?;
+    if let Some(nested) = root.get("variants") {
+        return Err(nested.error("a variant cannot have `variants` of its own"));
+    }
+    if let Some(producers) = root.get("producers") {
+        return Err(not_simulated(producers, "`producers`"));
+    }
+
+    let duration_item = root.require("duration")?;
+    let duration = limits::duration_within(duration_item, Time(1), limits::DURATION)?;
+    let latency =
+        root.optional("latency", |item| limits::duration_within(item, Time(1), limits::LATENCY))?;
+    let broker = broker(root, ignored)?;
+    let topics = topics::read(root.entries("topics")?)?;
+
+    let mut roster = Roster::default();
+    let mut groups = Vec::new();
+    for group in root.entries("groups")? {
+        limits::at_most(group, groups.len() + 1, limits::GROUPS, "groups")?;
+        groups.push(groups::read(group, &topics, &broker, &mut roster, ignored)?);
+    }
+    let written = actions::read(root.list("actions")?, duration, &topics, ignored)?;
+    let actions = schedule::spell_out(&written, duration, &topics, &mut roster)?;
+
+    let mut scenario = Scenario {
+        title: root.optional("title", Item::text)?.map(String::from),
+        seed: root.optional("seed", |seed| seed.number(0..=u64::MAX))?.unwrap_or(1),
+        duration,
+        latency: latency.unwrap_or(Time::from_millis(1)),
+        broker,
+        topics,
+        groups,
+        members: Vec::new(),
+        actions,
+    };
+    roster.number_members(&mut scenario);
+    workload::check(&scenario).map_err(|message| duration_item.error(message))?;
+    Ok(scenario)
+}
+
+fn broker(root: &Table, ignored: &mut BTreeSet<String>) -> Result<BrokerConfig, Error> {
+    let mut given = Settings::default();
+    if let Some(cluster) = root.optional("cluster", Item::table)? {
+        cluster.allow_only(&["brokers", "controllers", "config"])?;
+        if let Some(nodes) = cluster.get("brokers").or(cluster.get("controllers")) {
+            return Err(not_simulated(nodes, "a cluster of `brokers` and `controllers`"));
+        }
+        given = settings::BROKER.read(cluster, ignored)?;
+    }
+    settings::BROKER.defaults()?.with(&given).broker_config()
+}

@@ -1,0 +1,164 @@
+//! Spells out `roll` and `for` as single steps.
+//!
+//! It walks the actions in time order, because whom a roll covers and how a member is configured
+//! depend on what came before.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::actions::{Change, Deed, Roll, Written};
+use super::roster::{Place, Roster};
+use super::{Action, GroupIndex, Topic, Verb, limits, topics};
+use crate::document::{Error, format_duration};
+use crate::time::Time;
+
+enum Step<'a> {
+    Written(&'a Written<'a>),
+    Change(Change, Place),
+    /// A roll starts a member's new process.
+    Relaunch(&'a Roll, Place),
+}
+
+struct Schedule<'a> {
+    end: Time,
+    topics: &'a [Topic],
+    roster: &'a mut Roster,
+    partition_counts: Vec<u32>,
+    /// When each group's latest roll takes its last step, and whether it renames.
+    rolls: BTreeMap<GroupIndex, (Time, bool)>,
+    /// By time, and then in the order planned.
+    pending: BTreeMap<(Time, usize), Step<'a>>,
+    planned: usize,
+    actions: Vec<Action>,
+}
+
+pub(super) fn spell_out(
+    written: &[Written],
+    end: Time,
+    topics: &[Topic],
+    roster: &mut Roster,
+) -> Result<Vec<Action>, Error> {
+    let mut schedule = Schedule {
+        end,
+        topics,
+        roster,
+        partition_counts: topics.iter().map(|topic| topic.partitions).collect(),
+        rolls: BTreeMap::new(),
+        pending: BTreeMap::new(),
+        planned: 0,
+        actions: Vec::new(),
+    };
+    for action in written {
+        // A newcomer may be named before it starts. A bad name is reported when its time comes.
+        if matches!(action.deed, Deed::Member { change: Change::Start, .. }) {
+            schedule.roster.find(action.target, true).ok();
+        }
+        schedule.plan(action.at, Step::Written(action));
+    }
+    while let Some(((at, _), step)) = schedule.pending.pop_first() {
+        let verb = match step {
+            Step::Written(action) => schedule.begin(action)?,
+            Step::Change(change, member) => Some(schedule.change(change, member)),
+            Step::Relaunch(roll, member) => {
+                schedule.roster.reconfigure(member, &roll.config)?;
+                let launch = schedule.roster.start(member, roll.surge);
+                Some(Verb::Start { launch, surge: roll.surge })
+            }
+        };
+        schedule.actions.extend(verb.map(|verb| Action { at, verb }));
+    }
+    Ok(schedule.actions)
+}
+
+impl<'a> Schedule<'a> {
+    fn plan(&mut self, at: Time, step: Step<'a>) {
+        if at <= self.end {
+            self.pending.insert((at, self.planned), step);
+            self.planned += 1;
+        }
+    }
+
+    /// Plans an action's later steps, and returns the one that it takes at once.
+    fn begin(&mut self, action: &'a Written) -> Result<Option<Verb>, Error> {
+        let verb = match action.deed {
+            Deed::Member { change, lasts } => {
+                let member = self.roster.find(action.target, change == Change::Start)?;
+                if let Some(lasts) = lasts {
+                    self.plan(action.at + lasts, Step::Change(change.opposite(), member));
+                }
+                Some(self.change(change, member))
+            }
+            Deed::Roll(ref roll) => self.roll(action, roll).map(|()| None)?,
+            Deed::Grow { topic, partitions } => {
+                let item = action.table.require("partitions")?;
+                let before = core::mem::replace(&mut self.partition_counts[topic], partitions);
+                if partitions <= before {
+                    return Err(item.must_be(&format!("above the {before} that the topic has")));
+                }
+                let total = self.partition_counts.iter().sum::<u32>() as usize;
+                limits::at_most(item, total, limits::PARTITIONS, "partitions")?;
+                Some(Verb::Grow { topic, partitions })
+            }
+            Deed::Produce(ref produce) => {
+                if let Some(number) = produce.partition {
+                    let item = action.table.require("partition")?;
+                    let count = self.partition_counts[produce.topic];
+                    topics::check_exists(item, &self.topics[produce.topic].name, number, count)?;
+                }
+                Some(Verb::Produce(produce.clone()))
+            }
+        };
+        limits::at_most(action.target, self.planned, limits::ACTIONS, "single actions")?;
+        Ok(verb)
+    }
+
+    fn change(&mut self, change: Change, member: Place) -> Verb {
+        match change {
+            Change::Start => Verb::Start { launch: self.roster.start(member, false), surge: false },
+            Change::Stop => {
+                self.roster.stop(member);
+                Verb::Stop(member)
+            }
+            Change::Crash => {
+                self.roster.crash(member);
+                Verb::Crash(member)
+            }
+            Change::Begin(fault) => Verb::Begin(fault, member),
+            Change::End(fault) => Verb::End(fault, member),
+        }
+    }
+
+    fn roll(&mut self, action: &Written, roll: &'a Roll) -> Result<(), Error> {
+        let target = action.target;
+        let group = self.roster.find_group(target.text()?, target)?;
+        // Two rolls would each replace the same member, and so add one to the group.
+        if let Some(&(until, renames)) = self.rolls.get(&group)
+            && action.at <= until
+            && (renames || roll.new_names)
+        {
+            return Err(target.error(format!(
+                "rolls with `new_names` cannot overlap, and the one before lasts until {}",
+                format_duration(until)
+            )));
+        }
+
+        let mut at = action.at;
+        for batch in self.roster.running(group).chunks(roll.batch) {
+            let later = at + roll.down;
+            let mut stops = Vec::new();
+            let mut starts = Vec::new();
+            for &old in batch {
+                let new = if roll.new_names { self.roster.successor(old, target)? } else { old };
+                stops.push(Step::Change(Change::Stop, old));
+                starts.push(Step::Relaunch(roll, new));
+            }
+            let (first, second) = if roll.surge { (starts, stops) } else { (stops, starts) };
+            first.into_iter().for_each(|step| self.plan(at, step));
+            second.into_iter().for_each(|step| self.plan(later, step));
+            self.rolls.insert(group, (later, roll.new_names));
+            at = later + roll.gap;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! The types of Kafka's settings. Each reads a TOML value, or the string that Kafka would accept.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::SettingValue;
+use crate::assignor::Assignor;
+use crate::document::{Error, Item, Value};
+use crate::scenario::{limits, not_simulated};
+use crate::time::Time;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Milliseconds, from this many to [`Kind::MAX`].
+    Millis(u64),
+    /// From this many to [`Kind::MAX`].
+    Number(u64),
+    Bool,
+    Choice(&'static [&'static str]),
+    Assignors,
+    Name,
+    /// Not checked.
+    Text,
+    /// Kafka refuses it with the classic protocol.
+    Refused,
+    /// It would change the outcome, and has no model yet.
+    NotYet,
+}
+
+/// In the order of [`Assignor::ALL`].
+const ASSIGNOR_CLASSES: [&str; 4] =
+    ["RangeAssignor", "RoundRobinAssignor", "StickyAssignor", "CooperativeStickyAssignor"];
+
+impl Kind {
+    /// Java's `int`.
+    pub const MAX: u64 = i32::MAX as u64;
+
+    pub(super) fn read(self, item: &Item) -> Result<SettingValue, Error> {
+        let word = item.text().unwrap_or_default().to_ascii_lowercase();
+        Ok(match self {
+            Self::Millis(min) => SettingValue::Time(Time::from_millis(number(item, min)?)),
+            Self::Number(min) => SettingValue::Number(number(item, min)?),
+            Self::Bool => SettingValue::Bool(word.parse().or_else(|_| item.bool())?),
+            Self::Choice(options) => {
+                SettingValue::Names(vec![choice(item, &word, options)?.into()])
+            }
+            Self::Assignors => SettingValue::Names(assignors(item)?),
+            Self::Name => SettingValue::Names(vec![limits::name(item, item.text()?)?.into()]),
+            Self::Text => SettingValue::Names(Vec::new()),
+            Self::Refused => {
+                let key = &item.key;
+                return Err(item.error(format!("Kafka refuses `{key}` with the classic protocol")));
+            }
+            Self::NotYet => return Err(not_simulated(item, &format!("`{}`", item.key))),
+        })
+    }
+}
+
+fn number(item: &Item, min: u64) -> Result<u64, Error> {
+    match item.text().map(str::parse) {
+        Ok(Ok(number)) => item.with(Value::Integer(number)).number(min..=Kind::MAX),
+        _ => item.number(min..=Kind::MAX),
+    }
+}
+
+fn choice(item: &Item, word: &str, options: &[&'static str]) -> Result<&'static str, Error> {
+    let is_future = match item.key.as_str() {
+        "group.protocol" => word == "consumer",
+        "auto.offset.reset" => word.starts_with("by_duration:"),
+        _ => false,
+    };
+    if is_future {
+        return Err(not_simulated(item, &format!("`{} = \"{}\"`", item.key, item.text()?)));
+    }
+    let place = options.iter().position(|&option| option == word);
+    Ok(options[place.map_or_else(|| item.choice(options), Ok)?])
+}
+
+fn assignors(item: &Item) -> Result<Vec<String>, Error> {
+    let listed = match &item.value {
+        Value::List(items) => items.clone(),
+        Value::Text(text) => {
+            text.split(',').map(|name| item.with(Value::Text(name.into()))).collect()
+        }
+        _ => Vec::new(),
+    };
+    let names = Assignor::ALL.map(Assignor::name);
+    let mut assignors = Vec::new();
+    for entry in &listed {
+        let class = entry.text()?.trim_start_matches("org.apache.kafka.clients.consumer.");
+        let place = ASSIGNOR_CLASSES.iter().position(|&known| known == class);
+        let name = String::from(names[place.map_or_else(|| entry.choice(&names), Ok)?]);
+        if !assignors.contains(&name) {
+            assignors.push(name);
+        }
+    }
+    if assignors.is_empty() { Err(item.must_be("one assignor or more")) } else { Ok(assignors) }
+}

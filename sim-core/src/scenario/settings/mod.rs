@@ -1,0 +1,117 @@
+//! Kafka's settings, by Kafka's names. One catalogue drives validation and the reference page.
+
+mod catalogue;
+mod configs;
+mod kind;
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::document::{Error, Item, Table, Value, suggest};
+use crate::time::Time;
+
+pub use catalogue::{BROKER, CONSUMER};
+pub use kind::Kind;
+
+/// The settings of one of Kafka's programs.
+#[derive(Debug)]
+pub struct Catalogue {
+    owner: &'static str,
+    pub modelled: &'static [Setting],
+    /// Real settings that the model does not use. A name that ends in a dot is a whole family.
+    pub others: &'static [(&'static str, Kind)],
+}
+
+#[derive(Debug)]
+pub struct Setting {
+    pub name: &'static str,
+    pub kind: Kind,
+    /// As in a properties file. Empty when there is none.
+    pub default: &'static str,
+    pub help: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SettingValue {
+    Time(Time),
+    Number(u64),
+    Bool(bool),
+    /// A list, or the one word of a choice.
+    Names(Vec<String>),
+}
+
+/// Valid values for some modelled settings, each with the line that set it.
+#[derive(Clone, Default)]
+pub(super) struct Settings(Vec<(&'static str, SettingValue, Option<usize>)>);
+
+impl Catalogue {
+    pub fn find(&self, name: &str) -> Option<&'static Setting> {
+        self.modelled.iter().find(|setting| setting.name == name)
+    }
+
+    pub(super) fn defaults(&self) -> Result<Settings, Error> {
+        let mut values = Vec::new();
+        for setting in self.modelled.iter().filter(|setting| !setting.default.is_empty()) {
+            let value = Value::Text(setting.default.into());
+            let item = Item { key: setting.name.into(), line: None, value };
+            values.push((setting.name, setting.kind.read(&item)?, None));
+        }
+        Ok(Settings(values))
+    }
+
+    /// Reads the `config` of `owner`, and adds the names that have no effect to `ignored`.
+    pub(super) fn read(
+        &self,
+        owner: &Table,
+        ignored: &mut BTreeSet<String>,
+    ) -> Result<Settings, Error> {
+        let mut values = Vec::new();
+        for item in owner.entries("config")? {
+            if let Some(setting) = self.find(&item.key) {
+                values.push((setting.name, setting.kind.read(item)?, item.line));
+            } else {
+                self.other(&item.key).ok_or_else(|| self.unknown(item))?.read(item)?;
+                ignored.insert(item.key.clone());
+            }
+        }
+        Ok(Settings(values))
+    }
+
+    fn other(&self, key: &str) -> Option<Kind> {
+        let covers = |name: &str| key == name || name.ends_with('.') && key.starts_with(name);
+        self.others.iter().find(|(name, _)| covers(name)).map(|&(_, kind)| kind)
+    }
+
+    fn unknown(&self, item: &Item) -> Error {
+        let Item { key, .. } = item;
+        let advice = if BROKER.find(key).is_some() {
+            "; it belongs in `[cluster.config]`".into()
+        } else if CONSUMER.find(key).is_some() {
+            "; it belongs in a group's `config`".into()
+        } else {
+            let modelled = self.modelled.iter().map(|setting| setting.name);
+            let names: Vec<&str> =
+                modelled.chain(self.others.iter().map(|other| other.0)).collect();
+            suggest(key, &names)
+        };
+        item.error(format!("unknown {} setting `{key}`{advice}", self.owner))
+    }
+}
+
+impl Settings {
+    /// These settings, with `changes` laid over them.
+    pub fn with(&self, changes: &Self) -> Self {
+        let kept = self.0.iter().filter(|(name, ..)| changes.get(name).is_none());
+        Self(kept.chain(&changes.0).cloned().collect())
+    }
+
+    pub fn line(&self, name: &str) -> Option<usize> {
+        self.0.iter().find(|entry| entry.0 == name)?.2
+    }
+
+    fn get(&self, name: &str) -> Option<&SettingValue> {
+        self.0.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
+    }
+}
