@@ -6,27 +6,9 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::document::{Error, Item, Table, Value, suggest};
+use crate::protocol::{ErrorCode, Exception};
 use crate::scenario::{Scenario, Verb, find_partition};
 use crate::summary::{GroupSummary, Node, Summary};
-
-/// What may be counted in a group's `errors`.
-const ERROR_NAMES: [&str; 15] = [
-    "COORDINATOR_LOAD_IN_PROGRESS",
-    "COORDINATOR_NOT_AVAILABLE",
-    "FENCED_INSTANCE_ID",
-    "GROUP_MAX_SIZE_REACHED",
-    "ILLEGAL_GENERATION",
-    "INCONSISTENT_GROUP_PROTOCOL",
-    "INVALID_SESSION_TIMEOUT",
-    "MEMBER_ID_REQUIRED",
-    "NOT_COORDINATOR",
-    "REBALANCE_IN_PROGRESS",
-    "UNKNOWN_MEMBER_ID",
-    "CommitFailedException",
-    "NoOffsetForPartitionException",
-    "RebalanceInProgressException",
-    "TimeoutException",
-];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Expect {
@@ -129,9 +111,11 @@ pub(crate) fn is_range(table: &Table) -> bool {
 
 /// A summary with every key that a run of `scenario` could have.
 fn shape(scenario: &Scenario) -> Node {
+    let errors = [&ErrorCode::ALL.map(ErrorCode::name)[..], &Exception::ALL.map(Exception::name)];
+    let errors = errors.concat();
     let groups = scenario.groups.iter().map(|group| GroupSummary {
         name: group.name.clone(),
-        errors: ERROR_NAMES.iter().map(|&name| (name, 0)).collect(),
+        errors: errors.iter().map(|&name| (name, 0)).collect(),
         ..GroupSummary::default()
     });
     let mut groups: Vec<GroupSummary> = groups.collect();
