@@ -9,6 +9,7 @@ extern crate alloc;
 pub mod assignor;
 pub mod document;
 pub mod expect;
+pub mod invariants;
 pub mod partition;
 pub mod protocol;
 pub mod run;

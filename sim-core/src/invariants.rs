@@ -1,0 +1,268 @@
+//! Rules that every run must keep. They are checked from the trace alone, by code that shares no
+//! state with the actors.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::assignor::Assignor;
+use crate::partition::Partition;
+use crate::protocol::{
+    Assignments, Body, Enrolment, Header, MemberId, Message, ProcessIndex, Response,
+};
+use crate::scenario::{MemberIndex, Scenario, Source};
+use crate::time::Time;
+use crate::trace::{
+    Callback, EventId, GroupEvent, GroupState, MemberEvent, TopicEvent, Trace, What,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Violation {
+    /// The first event that breaks the rule.
+    pub event: EventId,
+    pub rule: Rule,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// Time never runs backwards, and a cause comes before its effect.
+    CausesComeFirst,
+    /// The coordinator never pushes: it answers a request once, after it has arrived.
+    OnlyAnswers,
+    /// The group follows Kafka's state diagram, and only the end of a join phase raises its
+    /// generation.
+    LegalTransitions,
+    /// A member id that was removed or replaced is never served again.
+    GoneForGood,
+    /// No partition has two owners in one generation.
+    OneOwner,
+    /// An assignment gives subscribers every partition that the leader can know of, apart from
+    /// those that a cooperative member must first revoke.
+    CompleteAssignment,
+    /// A cooperative assignment gives nobody a partition that only others claim.
+    RevokeBeforeHandover,
+    /// SyncGroup relays what the leader computed.
+    FaithfulRelay,
+    /// Callbacks take away only what is held, and add only what is not.
+    CallbacksAddUp,
+}
+
+pub fn check(scenario: &Scenario, trace: &Trace) -> Result<(), Violation> {
+    let mut checker = Checker::new(scenario);
+    let mut before = Time::ZERO;
+    for (id, event) in trace.events.iter().enumerate() {
+        let ordered = before <= event.at && event.cause.is_none_or(|cause| cause < id);
+        require(ordered, Rule::CausesComeFirst)
+            .and_then(|()| checker.see(event.at, &event.what))
+            .map_err(|rule| Violation { event: id, rule })?;
+        before = event.at;
+    }
+    Ok(())
+}
+
+type Verdict = Result<(), Rule>;
+
+fn require(holds: bool, rule: Rule) -> Verdict {
+    if holds { Ok(()) } else { Err(rule) }
+}
+
+struct Checker<'a> {
+    scenario: &'a Scenario,
+    partition_counts: Vec<u32>,
+    groups: Vec<Group<'a>>,
+    holders: Vec<Holder>,
+    /// When each unanswered request arrives.
+    requests: BTreeMap<(ProcessIndex, u32), Option<Time>>,
+}
+
+struct Group<'a> {
+    state: GroupState,
+    generation: i32,
+    gone: BTreeSet<MemberId>,
+    /// For a static member's later ids, its first.
+    first_ids: BTreeMap<MemberId, MemberId>,
+    member_lists: BTreeMap<i32, &'a [Enrolment]>,
+    computed: BTreeMap<i32, &'a Assignments>,
+}
+
+/// What the callbacks have told one member.
+#[derive(Clone, Default)]
+struct Holder {
+    processes: u32,
+    /// `None` once two processes bear the name, since events do not say whose they are.
+    holds: Option<BTreeMap<Partition, bool>>,
+    /// A founder may hold partitions that no callback announced.
+    founder: bool,
+}
+
+impl<'a> Checker<'a> {
+    fn new(scenario: &'a Scenario) -> Self {
+        let mut holders = vec![Holder::default(); scenario.members.len()];
+        let mut groups = Vec::new();
+        for group in &scenario.groups {
+            let founders = if group.cold { &[][..] } else { &group.founders };
+            for founder in founders {
+                holders[founder.member] =
+                    Holder { processes: 1, holds: Some(BTreeMap::new()), founder: true };
+            }
+            let formed =
+                founders.iter().any(|founder| matches!(founder.app.source, Source::Subscribe(_)));
+            groups.push(Group {
+                state: if formed { GroupState::Stable } else { GroupState::Empty },
+                generation: i32::from(formed),
+                gone: BTreeSet::new(),
+                first_ids: BTreeMap::new(),
+                member_lists: BTreeMap::new(),
+                computed: BTreeMap::new(),
+            });
+        }
+        let partition_counts = scenario.topics.iter().map(|topic| topic.partitions).collect();
+        Self { scenario, partition_counts, groups, holders, requests: BTreeMap::new() }
+    }
+
+    fn see(&mut self, at: Time, what: &'a What) -> Verdict {
+        match what {
+            What::Message { message: Message { header, body }, arrives } => {
+                let key = (header.process, header.correlation);
+                let Body::Response(response) = body else {
+                    self.requests.insert(key, *arrives);
+                    return Ok(());
+                };
+                // A routine request is left out of the trace even when its answer is an error.
+                let asked = self.requests.remove(&key);
+                let arrived = asked.map_or(header.routine, |when| when.is_some_and(|t| t <= at));
+                require(arrived, Rule::OnlyAnswers)?;
+                self.group_of(header.member).see_answer(header, response)
+            }
+            What::Group(group, event) => self.groups[*group].see(event),
+            What::Member(member, MemberEvent::Computed { assignor, generation, assignments }) => {
+                let group = self.group_of(*member);
+                group.computed.insert(*generation, assignments);
+                let members = group.member_lists.get(generation).copied().unwrap_or_default();
+                self.check_assignment(*assignor, members, assignments)
+            }
+            What::Member(member, event) => self.holders[*member].see(event),
+            What::Topic(topic, TopicEvent::Grown { partitions }) => {
+                self.partition_counts[*topic] = *partitions;
+                Ok(())
+            }
+            What::Topic(..) => Ok(()),
+        }
+    }
+
+    fn group_of(&mut self, member: MemberIndex) -> &mut Group<'a> {
+        &mut self.groups[self.scenario.members[member].group]
+    }
+
+    fn check_assignment(
+        &self,
+        assignor: Assignor,
+        members: &[Enrolment],
+        assignments: &Assignments,
+    ) -> Verdict {
+        let listed = members.iter().map(|member| &member.id);
+        require(listed.eq(assignments.iter().map(|(id, _)| id)), Rule::CompleteAssignment)?;
+        let subscriptions = || members.iter().map(|member| &member.join.subscription);
+        let mut claimed = BTreeSet::new();
+        if assignor == Assignor::CooperativeSticky {
+            claimed.extend(subscriptions().flat_map(|each| each.owned.iter().copied()));
+        }
+        // The leader's metadata may be old, but it knows each topic as it was at 0:00.
+        let mut known: Vec<u32> = self.scenario.topics.iter().map(|t| t.partitions).collect();
+        let mut given = BTreeSet::new();
+        for (subscription, (_, partitions)) in subscriptions().zip(assignments.iter()) {
+            for partition @ &Partition { topic, number } in partitions.iter() {
+                require(given.insert(*partition), Rule::OneOwner)?;
+                let free = subscription.owned.contains(partition) || !claimed.contains(partition);
+                require(free, Rule::RevokeBeforeHandover)?;
+                let exists = number < self.partition_counts[topic];
+                require(exists && subscription.topics.contains(&topic), Rule::CompleteAssignment)?;
+                known[topic] = known[topic].max(number + 1);
+            }
+        }
+        let topics: BTreeSet<_> = subscriptions().flat_map(|each| &each.topics).collect();
+        let mut wanted = (topics.into_iter())
+            .flat_map(|&topic| (0..known[topic]).map(move |number| Partition { topic, number }));
+        let complete = wanted.all(|each| given.contains(&each) || claimed.contains(&each));
+        require(complete, Rule::CompleteAssignment)
+    }
+}
+
+impl<'a> Group<'a> {
+    fn see(&mut self, event: &GroupEvent) -> Verdict {
+        use GroupState::{CompletingRebalance, Empty, PreparingRebalance, Stable};
+        match *event {
+            GroupEvent::Entered { state, generation } => {
+                let expected = match (self.state, state) {
+                    (PreparingRebalance, CompletingRebalance | Empty) => self.generation + 1,
+                    (Empty | CompletingRebalance | Stable, PreparingRebalance)
+                    | (CompletingRebalance, Stable) => self.generation,
+                    _ => return Err(Rule::LegalTransitions),
+                };
+                (self.state, self.generation) = (state, generation);
+                require(generation == expected, Rule::LegalTransitions)
+            }
+            GroupEvent::Admitted(id) => require(!self.gone.contains(&id), Rule::GoneForGood),
+            GroupEvent::Removed(id, _) => require(self.gone.insert(id), Rule::GoneForGood),
+            GroupEvent::Replaced { old, new } => {
+                self.first_ids.insert(new, self.first_id(old));
+                require(self.gone.insert(old), Rule::GoneForGood)
+            }
+        }
+    }
+
+    fn see_answer(&mut self, header: &Header, response: &'a Response) -> Verdict {
+        match response {
+            Response::Joined(joined) => {
+                if !joined.members.is_empty() && !joined.skip_assignment {
+                    self.member_lists.insert(joined.generation, &joined.members);
+                }
+                let ids = [joined.member_id, joined.leader];
+                require(!ids.iter().any(|id| self.gone.contains(id)), Rule::GoneForGood)?;
+                require(joined.generation == self.generation, Rule::LegalTransitions)
+            }
+            Response::Synced(partitions) => {
+                let id = header.member_id.filter(|id| !self.gone.contains(id));
+                let first_id = self.first_id(id.ok_or(Rule::GoneForGood)?);
+                let current = (GroupState::Stable, header.generation);
+                require((self.state, self.generation) == current, Rule::LegalTransitions)?;
+                // Only the generation that formed before 0:00 was computed out of sight.
+                let Some(computed) = self.computed.get(&header.generation) else {
+                    return require(header.generation == 1, Rule::FaithfulRelay);
+                };
+                let share = computed.iter().find(|(id, _)| self.first_id(*id) == first_id);
+                require(share.is_some_and(|(_, share)| share == partitions), Rule::FaithfulRelay)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn first_id(&self, id: MemberId) -> MemberId {
+        self.first_ids.get(&id).copied().unwrap_or(id)
+    }
+}
+
+impl Holder {
+    fn see(&mut self, event: &MemberEvent) -> Verdict {
+        match event {
+            MemberEvent::Started => {
+                self.holds = (self.processes == 0).then(BTreeMap::new);
+                self.processes += 1;
+                self.founder = false;
+            }
+            MemberEvent::Crashed | MemberEvent::Exited(_) => {
+                self.processes = self.processes.saturating_sub(1);
+            }
+            MemberEvent::CallbackBegan { callback, partitions, .. } => {
+                let Some(holds) = &mut self.holds else { return Ok(()) };
+                let adds = *callback == Callback::Assigned;
+                for &partition in partitions.iter() {
+                    let held = holds.insert(partition, adds).unwrap_or(self.founder && !adds);
+                    require(held != adds, Rule::CallbacksAddUp)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

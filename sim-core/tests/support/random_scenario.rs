@@ -1,0 +1,176 @@
+//! Derives a whole scenario file from a seed: a spell of chaos, and then calm.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+/// No action begins after this many milliseconds, and none lasts longer than [`LONGEST_FAULT`].
+const CHAOS: u32 = 30_000;
+const LONGEST_FAULT: u32 = 25_000;
+/// Long enough for every timeout that the chaos can leave running.
+const DURATION: &str = "3m";
+
+const NAMES: [&str; 5] = ["A", "B", "C", "D", "E"];
+const ASSIGNOR_LISTS: [&str; 7] = [
+    "['range']",
+    "['roundrobin', 'range']",
+    "['sticky']",
+    "['cooperative-sticky']",
+    "['cooperative-sticky']",
+    "['range', 'cooperative-sticky']",
+    "['cooperative-sticky', 'range']",
+];
+
+pub fn text(seed: u64) -> String {
+    let mut writer = Writer { random: Xoshiro256PlusPlus::seed_from_u64(seed), lines: Vec::new() };
+    writer.line(format!("version = 1\nseed = {seed}\nduration = '{DURATION}'"));
+    writer.cluster();
+    let groups = if writer.one_in(5) { &["g", "h"][..] } else { &["g"] };
+    let sizes: Vec<_> = groups.iter().map(|group| writer.group(group)).collect();
+    let mut times: Vec<_> = (0..writer.up_to(10)).map(|_| writer.millis(CHAOS)).collect();
+    times.sort_unstable();
+    for (count, at) in times.into_iter().enumerate() {
+        let group = writer.up_to(groups.len() as u32 - 1) as usize;
+        writer.action(at, count, groups[group], sizes[group]);
+    }
+    writer.lines.join("\n")
+}
+
+struct Writer {
+    random: Xoshiro256PlusPlus,
+    lines: Vec<String>,
+}
+
+impl Writer {
+    fn line(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+
+    fn one_in(&mut self, chances: u32) -> bool {
+        self.random.random_ratio(1, chances)
+    }
+
+    fn up_to(&mut self, most: u32) -> u32 {
+        self.random.random_range(0..=most)
+    }
+
+    /// Often a whole second or a few milliseconds past one, so that events collide.
+    fn millis(&mut self, most: u32) -> u32 {
+        let any = self.up_to(most);
+        let second = any / 5_000 * 5_000;
+        [any, any / 1_000 * 1_000, second, second + self.up_to(8)][self.up_to(3) as usize]
+    }
+
+    /// Sets `key` to one of `values`.
+    fn set(&mut self, key: &str, values: &[&str]) {
+        let value = values.choose(&mut self.random).unwrap();
+        self.line(format!("{key} = {value}"));
+    }
+
+    fn maybe_set(&mut self, chances: u32, key: &str, values: &[&str]) {
+        if self.one_in(chances) {
+            self.set(key, values);
+        }
+    }
+
+    fn cluster(&mut self) {
+        self.maybe_set(4, "latency", &["'5ms'", "'40ms'"]);
+        self.line("[cluster.config]");
+        self.maybe_set(3, "group.initial.rebalance.delay.ms", &["0", "500", "9000"]);
+        self.maybe_set(20, "group.max.size", &["5"]);
+        for topic in ["t", "u"] {
+            self.line(format!("[topics.{topic}]"));
+            self.set("partitions", &["1", "2", "3", "6"]);
+            self.set("rate", &["0", "0.5", "7", "30"]);
+        }
+        self.line("[topics.dead]\npartitions = 1");
+    }
+
+    /// Gives the number of founders.
+    fn group(&mut self, name: &str) -> u32 {
+        let size = 1 + self.up_to(3);
+        self.line(format!("[groups.{name}]\nmembers = {:?}", &NAMES[..size as usize]));
+        let cold = self.one_in(5);
+        self.line(format!("cold = {cold}"));
+        self.maybe_set(3, "static", &["true"]);
+        self.maybe_set(2, "subscribe", &["['t']"]);
+        self.maybe_set(2, "process", &["'0ms'", "'3ms'", "'8ms'"]);
+        self.maybe_set(3, "on_revoke", &["'20ms'", "'150ms'"]);
+        self.maybe_set(3, "on_assign", &["'20ms'", "'150ms'"]);
+        self.set("commit", &["'sync'", "'sync'", "'async'", "'before'"]);
+        self.line("dead_letter_topic = 'dead'");
+        self.set("on_error", &["'resubscribe'", "'reopen'", "'resend'", "'park'", "'drop'"]);
+        self.set("give_up", &["'dead-letter'", "'park'", "'exit'"]);
+        self.set("max_retries", &["0", "1", "2"]);
+        self.set("retry_delay", &["'0ms'", "'1s'", "'7s'"]);
+        self.set("config.partition.assignment.strategy", &ASSIGNOR_LISTS);
+        self.set("config.session.timeout.ms", &["6000", "10000", "20000"]);
+        self.set("config.heartbeat.interval.ms", &["500", "2000", "3000"]);
+        self.set("config.max.poll.interval.ms", &["5000", "8000", "15000"]);
+        self.set("config.metadata.max.age.ms", &["1000", "20000"]);
+        self.set("config.auto.offset.reset", &["'earliest'", "'earliest'", "'latest'"]);
+        self.maybe_set(3, "config.max.poll.records", &["20", "100"]);
+        self.maybe_set(2, "config.enable.auto.commit", &["false"]);
+        self.maybe_set(2, "config.auto.commit.interval.ms", &["100", "1000"]);
+        for (place, member) in (0..).zip(NAMES) {
+            self.member(&format!("groups.{name}.member.{member}"), !cold && place < size);
+        }
+        size
+    }
+
+    /// A member that has `settled` before 0:00 cannot be one that the group would refuse.
+    fn member(&mut self, table: &str, settled: bool) {
+        if !self.one_in(4) {
+            return;
+        }
+        self.line(format!("[{table}]"));
+        match self.up_to(7) {
+            0 => self.set("static", &["true", "false"]),
+            1 if !settled => self.set("config.partition.assignment.strategy", &ASSIGNOR_LISTS),
+            2 => self.set("config.max.poll.interval.ms", &["5000", "20000"]),
+            3 => self.set("assign", &["['t-0']"]),
+            4 if !settled => self.set("config.group.instance.id", &["'A'", "'shared'"]),
+            5 => self.set("config.auto.offset.reset", &["'none'"]),
+            _ => self.set("subscribe", &["['t']", "['u']", "['t', 'u']"]),
+        }
+    }
+
+    fn action(&mut self, at: u32, count: usize, group: &str, size: u32) {
+        self.line(format!("[[actions]]\nat = '{at}ms'"));
+        let member = NAMES[self.up_to(size - 1) as usize];
+        let lasts = 1 + self.millis(LONGEST_FAULT);
+        match self.up_to(11) {
+            verb @ 0..=2 => {
+                let verb = ["stall", "freeze", "isolate"][verb as usize];
+                self.line(format!("{verb} = '{group}/{member}'\nfor = '{lasts}ms'"));
+            }
+            verb @ 3..=5 => {
+                let verb = ["stop", "crash", "stall"][verb as usize - 3];
+                self.line(format!("{verb} = '{group}/{member}'"));
+                if verb == "stall" || !self.one_in(4) {
+                    self.line(format!("for = '{lasts}ms'"));
+                }
+            }
+            6 | 7 => {
+                let newcomer = NAMES[(size + self.up_to(4 - size)) as usize];
+                self.line(format!("start = '{group}/{newcomer}'"));
+                self.maybe_set(3, "for", &["'1ms'", "'3ms'", "'1s'", "'10s'"]);
+            }
+            8 => {
+                self.line(format!("roll = '{group}'"));
+                self.set("down", &["'0s'", "'1s'", "'7s'"]);
+                self.set("gap", &["'0s'", "'2s'"]);
+                self.maybe_set(3, "batch", &["2"]);
+                self.maybe_set(3, "surge", &["true"]);
+                self.maybe_set(4, "new_names", &["true"]);
+                self.maybe_set(4, "config.partition.assignment.strategy", &ASSIGNOR_LISTS);
+            }
+            9 => self.line(format!("grow = 't'\npartitions = {}", 7 + count)),
+            10 => self.line("produce = 't'\ncount = 900"),
+            _ => {
+                self.line("produce = 't'\ncount = 2");
+                self.set("fails", &["1", "2", "'always'"]);
+            }
+        }
+    }
+}
