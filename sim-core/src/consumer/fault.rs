@@ -47,6 +47,9 @@ impl Faults {
 impl Consumer {
     pub fn ask_to_stop(&mut self, env: &mut Env) {
         self.record(env, MemberEvent::AskedToStop);
+        if self.keeps_polling() {
+            self.restart_poll_deadline(env);
+        }
         self.life = Life::AskedToStop;
         self.nudge(env);
     }

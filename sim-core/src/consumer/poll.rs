@@ -20,13 +20,13 @@ impl Consumer {
         // A consumer that is closing must not act on a JoinGroup answer that waits unread.
         if self.life == Life::Running {
             self.take_answers(env);
+            self.restart_poll_deadline(env);
         }
         let stop = (self.life == Life::AskedToStop).then_some(Exit::Stopped);
         if let Some(exit) = self.fatal.or(stop) {
             env.tracer.cause = self.last_event;
             return self.plan_exit(exit);
         }
-        self.restart_poll_deadline(env);
         self.notice_growth(env);
         let joining = self.subscribes() && self.membership.wants_to_join();
         if joining {
