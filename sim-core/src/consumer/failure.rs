@@ -13,10 +13,9 @@ impl Consumer {
     pub(super) fn handle_failure(&mut self, env: &mut Env, partition: Partition, offset: u64) {
         let flaw = env.logs.throw(self.group, partition, offset);
         let policy = &self.launch.app.on_error;
-        let retries = match (policy.retry, self.resubscribes) {
-            (Some(Retry::Resend { .. }), _) => flaw.retries,
-            (_, Some((record, times))) if record == (partition, offset) => times,
-            _ => 0,
+        let retries = match policy.retry {
+            Some(Retry::Resend { .. }) => flaw.retries,
+            _ => self.resubscribes.get(&(partition, offset)).copied().unwrap_or(0),
         };
         let retry = policy.retry.filter(|_| policy.max_retries.is_none_or(|cap| retries < cap));
         let reaction = retry.map_or(Reaction::GiveUp(policy.give_up), Reaction::Retry);
@@ -31,7 +30,7 @@ impl Consumer {
         match reaction {
             Reaction::Retry(retry @ (Retry::Resubscribe | Retry::Reopen)) => {
                 meter.failures.resubscribed += 1;
-                self.resubscribes = Some(((partition, offset), retries + 1));
+                self.resubscribes.insert((partition, offset), retries + 1);
                 self.plan_resubscribing(retry);
             }
             Reaction::Retry(Retry::Resend { topic }) => {

@@ -15,7 +15,7 @@ mod membership;
 mod poll;
 mod status;
 
-use alloc::collections::VecDeque;
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
@@ -74,8 +74,8 @@ pub(crate) struct Consumer {
     next_correlation: u32,
     unanswered: u32,
     next_auto_commit: Time,
-    /// The record that it last resubscribed over, and how often it has.
-    resubscribes: Option<((Partition, u64), u32)>,
+    /// How often it has resubscribed over each record.
+    resubscribes: BTreeMap<(Partition, u64), u32>,
     /// The latest event on the application thread.
     last_event: Option<EventId>,
 
@@ -104,7 +104,7 @@ impl Consumer {
             next_correlation: 0,
             unanswered: 0,
             next_auto_commit: Time::ZERO,
-            resubscribes: None,
+            resubscribes: BTreeMap::new(),
             last_event: env.tracer.cause,
             app_timer: timer(ConsumerTimer::App),
             poll_deadline: timer(ConsumerTimer::PollDeadline),
