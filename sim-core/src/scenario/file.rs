@@ -15,7 +15,8 @@ use crate::expect::Expect;
 pub struct ScenarioFile {
     /// In the order written, and never empty.
     pub variants: Vec<Variant>,
-    /// Real Kafka settings in the file that the model does not use, sorted.
+    /// What is valid but has no effect, sorted: real Kafka settings that the model does not use,
+    /// and the `member` tables of those who never run.
     pub ignored: Vec<String>,
 }
 
@@ -53,7 +54,29 @@ pub fn read_with(text: &str, overrides: &[(&str, &str)]) -> Result<ScenarioFile,
         });
         variants.push(variant?);
     }
+    ignored.extend(unused_member_tables(&merged, &variants)?);
     Ok(ScenarioFile { variants, ignored: ignored.into_iter().collect() })
+}
+
+/// Such a table may wait for a `start` yet to be written, or may be `c1` where `c01` was meant.
+fn unused_member_tables(
+    merged: &[(String, Table)],
+    variants: &[Variant],
+) -> Result<BTreeSet<String>, Error> {
+    let path = |group: &str, member: &str| format!("groups.{group}.member.{member}");
+    let mut unused = BTreeSet::new();
+    for (_, table) in merged {
+        for group in table.entries("groups")? {
+            let members = group.table()?.entries("member")?;
+            unused.extend(members.iter().map(|member| path(&group.key, &member.key)));
+        }
+    }
+    for Variant { scenario, .. } in variants {
+        for member in &scenario.members {
+            unused.remove(&path(&scenario.groups[member.group].name, &member.name));
+        }
+    }
+    Ok(unused)
 }
 
 fn merge_variants(mut base: Table) -> Result<Vec<(String, Table)>, Error> {

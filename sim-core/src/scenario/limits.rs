@@ -17,6 +17,8 @@ pub const ACTIONS: usize = 50_000;
 /// Any duration.
 pub const DURATION: Time = Time::from_secs(30 * 24 * 60 * 60);
 pub const LATENCY: Time = Time::from_secs(10);
+/// `process` times `max.poll.records`: 1,000 years.
+pub const BATCH: Time = Time::from_secs(1_000 * 365 * 24 * 60 * 60);
 /// Records a second, in one topic.
 pub const RATE: u64 = 10_000_000;
 /// Records in one `produce`.
@@ -24,7 +26,7 @@ pub const COUNT: u64 = 1_000_000_000;
 /// Characters in a name, as for Kafka's topics.
 pub const NAME: usize = 249;
 /// Estimated steps of work in one variant.
-pub const WORK: u64 = 200_000_000;
+pub const WORK: u64 = 100_000_000;
 
 /// Refuses `count` of `what` if that is more than `limit`.
 pub(super) fn at_most(item: &Item, count: usize, limit: usize, what: &str) -> Result<(), Error> {

@@ -29,7 +29,13 @@ impl Profile {
         app: Rc<Application>,
         is_static: bool,
     ) -> Result<Rc<Self>, Error> {
-        Ok(Rc::new(Self { config: Rc::new(settings.consumer_config()?), settings, app, is_static }))
+        let config = Rc::new(settings.consumer_config()?);
+        if app.process * config.max_poll_records.into() > limits::BATCH {
+            let message =
+                "a full batch would take over 1,000 years: lower `max.poll.records` or `process`";
+            return Err(Error::new(settings.line("max.poll.records"), message));
+        }
+        Ok(Rc::new(Self { settings, config, app, is_static }))
     }
 }
 

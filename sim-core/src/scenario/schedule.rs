@@ -14,7 +14,6 @@ use crate::document::{Error, format_duration};
 use crate::time::Time;
 
 enum Step<'a> {
-    Written(&'a Written<'a>),
     Change(Change, Place),
     /// A roll starts a member's new process.
     Relaunch(&'a Roll, Place),
@@ -54,24 +53,38 @@ pub(super) fn spell_out(
         if matches!(action.deed, Deed::Member { change: Change::Start, .. }) {
             schedule.roster.find(action.target, true).ok();
         }
-        schedule.plan(action.at, Step::Written(action));
     }
-    while let Some(((at, _), step)) = schedule.pending.pop_first() {
-        let verb = match step {
-            Step::Written(action) => schedule.begin(action)?,
-            Step::Change(change, member) => Some(schedule.change(change, member)),
-            Step::Relaunch(roll, member) => {
-                schedule.roster.reconfigure(member, &roll.config)?;
-                let launch = schedule.roster.start(member, roll.surge);
-                Some(Verb::Start { launch, surge: roll.surge })
-            }
-        };
+    let mut in_order: Vec<_> = written.iter().map(|action| action.at).zip(0..).collect();
+    in_order.sort_unstable();
+    for (at, place) in in_order {
+        schedule.catch_up(at)?;
+        let action = &written[place];
+        let verb = schedule.begin(action)?;
         schedule.actions.extend(verb.map(|verb| Action { at, verb }));
+        let count = schedule.actions.len() + schedule.pending.len();
+        limits::at_most(action.target, count, limits::ACTIONS, "single actions")?;
     }
+    schedule.catch_up(end)?;
     Ok(schedule.actions)
 }
 
 impl<'a> Schedule<'a> {
+    /// Takes the steps that earlier actions planned, up to and including `until`.
+    fn catch_up(&mut self, until: Time) -> Result<(), Error> {
+        while let Some(next) = self.pending.first_entry().filter(|next| next.key().0 <= until) {
+            let ((at, _), step) = next.remove_entry();
+            let verb = match step {
+                Step::Change(change, member) => self.change(change, member),
+                Step::Relaunch(roll, member) => {
+                    self.roster.reconfigure(member, &roll.config)?;
+                    Verb::Start { launch: self.roster.start(member, roll.surge), surge: roll.surge }
+                }
+            };
+            self.actions.push(Action { at, verb });
+        }
+        Ok(())
+    }
+
     fn plan(&mut self, at: Time, step: Step<'a>) {
         if at <= self.end {
             self.pending.insert((at, self.planned), step);
@@ -109,7 +122,6 @@ impl<'a> Schedule<'a> {
                 Some(Verb::Produce(produce.clone()))
             }
         };
-        limits::at_most(action.target, self.planned, limits::ACTIONS, "single actions")?;
         Ok(verb)
     }
 
@@ -134,7 +146,7 @@ impl<'a> Schedule<'a> {
         let group = self.roster.find_group(target.text()?, target)?;
         // Two rolls would each replace the same member, and so add one to the group.
         if let Some(&(until, renames)) = self.rolls.get(&group)
-            && action.at <= until
+            && action.at < until
             && (renames || roll.new_names)
         {
             return Err(target.error(format!(
@@ -145,6 +157,9 @@ impl<'a> Schedule<'a> {
 
         let mut at = action.at;
         for batch in self.roster.running(group).chunks(roll.batch) {
+            if at > self.end {
+                break;
+            }
             let later = at + roll.down;
             let mut stops = Vec::new();
             let mut starts = Vec::new();

@@ -1,37 +1,194 @@
-//! Estimates a run's work, so that a scenario that would take hours is refused before it starts.
+//! Estimates a run's work, so that one that would take minutes is refused before it starts.
+//!
+//! A step is about one request and its answer. What only playing can reveal, such as an endless
+//! retry, is stopped by the run itself.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec;
+use alloc::vec::Vec;
 
-use super::{Launch, Scenario, Verb, limits};
+use super::{Launch, MemberIndex, Produce, Records, Scenario, Source, Verb, limits};
 use crate::document::Thousands;
+use crate::log::TICK;
 use crate::time::Time;
 
-pub(super) fn check(scenario: &Scenario) -> Result<(), String> {
-    let founders = scenario.groups.iter().flat_map(|group| &group.founders);
-    let later = scenario.actions.iter().filter_map(|action| match &action.verb {
-        Verb::Start { launch, .. } => Some(launch),
-        _ => None,
-    });
-    let mut busiest = vec![0; scenario.members.len()];
-    for launch in founders.chain(later) {
-        busiest[launch.member] = timers(scenario.duration, launch).max(busiest[launch.member]);
-    }
-    let work = busiest.into_iter().fold(0, u64::saturating_add);
-    if work <= limits::WORK {
-        return Ok(());
-    }
-    Err(format!(
-        "this run needs about {} steps, and the limit is {}: lower `duration` or `members`",
-        Thousands(work),
-        Thousands(limits::WORK)
-    ))
+/// One member's part in a rebalance is traced, which costs memory as well as time.
+const STEPS_PER_REJOIN: u64 = 100;
+/// A commit takes one more step for every so many partitions in it.
+const PARTITIONS_PER_STEP: u64 = 8;
+/// Stands in for an interval of 0.
+const SHORTEST_INTERVAL: Time = Time::from_millis(1);
+
+#[derive(Clone, Copy)]
+enum Work {
+    Heartbeats,
+    Commits,
+    Refreshes,
+    Polls,
+    Rebalances,
 }
 
-fn timers(duration: Time, launch: &Launch) -> u64 {
-    let config = &launch.config;
-    let intervals =
-        [config.heartbeat_interval, config.auto_commit_interval, config.metadata_max_age];
-    intervals.iter().map(|interval| duration.0 / interval.0.max(1_000)).sum()
+/// In the order of [`Work`].
+const ADVICE: [&str; 5] = [
+    "heartbeats: lower `duration` or `members`, or raise `heartbeat.interval.ms`",
+    "commits: lower `duration`, `members` or `partitions`, or commit less often",
+    "metadata refreshes: lower `duration` or `members`, or raise `metadata.max.age.ms`",
+    "polls: lower `duration`, `rate` or `count`, or raise `max.poll.records`",
+    "rebalances: lower `members`, restart fewer of them, or raise a roll's `batch`",
+];
+
+pub(super) fn check(scenario: &Scenario) -> Result<(), String> {
+    let steps = Estimate::of(scenario);
+    let total = steps.into_iter().fold(0, u64::saturating_add);
+    if total <= limits::WORK {
+        return Ok(());
+    }
+    let (_, advice) = steps.into_iter().zip(ADVICE).max().unwrap_or_default();
+    let (total, limit) = (Thousands(total), Thousands(limits::WORK));
+    Err(format!("this run needs about {total} steps and the limit is {limit}. Most are {advice}"))
+}
+
+#[derive(Clone, Copy, Default)]
+struct GroupLoad {
+    names: u64,
+    running: u64,
+    /// A change of members before this shares the last rebalance.
+    settled_at: Time,
+}
+
+#[derive(Clone, Copy)]
+struct TopicLoad {
+    partitions: u64,
+    /// Over the whole run.
+    records: u64,
+}
+
+struct Estimate<'a> {
+    scenario: &'a Scenario,
+    groups: Vec<GroupLoad>,
+    topics: Vec<TopicLoad>,
+    /// Each member's running processes, oldest first, and when they started.
+    processes: Vec<Vec<(Time, &'a Launch)>>,
+    steps: [u64; ADVICE.len()],
+}
+
+impl<'a> Estimate<'a> {
+    fn of(scenario: &'a Scenario) -> [u64; ADVICE.len()] {
+        let mut estimate = Self {
+            scenario,
+            groups: vec![GroupLoad::default(); scenario.groups.len()],
+            topics: topic_loads(scenario),
+            processes: vec![Vec::new(); scenario.members.len()],
+            steps: Default::default(),
+        };
+        scenario.members.iter().for_each(|member| estimate.groups[member.group].names += 1);
+        for launch in scenario.groups.iter().flat_map(|group| &group.founders) {
+            estimate.start(Time::ZERO, launch);
+        }
+        for action in &scenario.actions {
+            match action.verb {
+                Verb::Start { ref launch, surge }
+                    if surge || estimate.processes[launch.member].is_empty() =>
+                {
+                    estimate.start(action.at, launch);
+                }
+                Verb::Stop(member) | Verb::Crash(member) => estimate.stop(action.at, member),
+                _ => {}
+            }
+        }
+        for (since, launch) in core::mem::take(&mut estimate.processes).into_iter().flatten() {
+            estimate.live(launch, scenario.duration - since);
+        }
+        estimate.steps
+    }
+
+    fn add(&mut self, work: Work, steps: u64) {
+        self.steps[work as usize] = self.steps[work as usize].saturating_add(steps);
+    }
+
+    fn group(&mut self, member: MemberIndex) -> &mut GroupLoad {
+        &mut self.groups[self.scenario.members[member].group]
+    }
+
+    fn start(&mut self, at: Time, launch: &'a Launch) {
+        self.processes[launch.member].push((at, launch));
+        self.group(launch.member).running += 1;
+        self.rebalance(at, launch);
+    }
+
+    fn stop(&mut self, at: Time, member: MemberIndex) {
+        if !self.processes[member].is_empty() {
+            let (since, launch) = self.processes[member].remove(0);
+            self.group(member).running -= 1;
+            self.live(launch, at - since);
+            self.rebalance(at, launch);
+        }
+    }
+
+    fn rebalance(&mut self, at: Time, cause: &Launch) {
+        let group = self.group(cause.member);
+        let subscribes = matches!(cause.app.source, Source::Subscribe(_));
+        if subscribes && cause.instance_id.is_none() && at >= group.settled_at {
+            group.settled_at = at + cause.config.heartbeat_interval;
+            let steps = group.running * STEPS_PER_REJOIN;
+            self.add(Work::Rebalances, steps);
+        }
+    }
+
+    /// Counts one process's routine work.
+    fn live(&mut self, launch: &Launch, life: Time) {
+        let Launch { config, app, .. } = launch;
+        let every = |interval: Time| life.0 / interval.max(SHORTEST_INTERVAL).0;
+        let (partitions, records) = self.share(launch);
+        let records =
+            u128::from(records) * u128::from(life.0) / u128::from(self.scenario.duration.0);
+        let records = (records as u64).min(life.0.checked_div(app.process.0).unwrap_or(u64::MAX));
+        let full_batches = records / u64::from(config.max_poll_records);
+        let commits = match config.auto_commit {
+            true => every(config.auto_commit_interval),
+            false => full_batches.max(records.min(every(TICK))),
+        };
+        if matches!(app.source, Source::Subscribe(_)) {
+            self.add(Work::Heartbeats, every(config.heartbeat_interval));
+        }
+        self.add(Work::Commits, commits.saturating_mul(1 + partitions / PARTITIONS_PER_STEP));
+        self.add(Work::Refreshes, every(config.metadata_max_age.max(TICK)));
+        self.add(Work::Polls, full_batches);
+    }
+
+    /// The partitions and records that fall to one process.
+    fn share(&mut self, launch: &Launch) -> (u64, u64) {
+        let names = self.group(launch.member).names;
+        match &launch.app.source {
+            Source::Subscribe(topics) => {
+                let loads = topics.iter().map(|&topic| self.topics[topic]);
+                let partitions: u64 = loads.clone().map(|load| load.partitions).sum();
+                (partitions / names, loads.map(|load| load.records).sum::<u64>() / names)
+            }
+            Source::Assign(partitions) => {
+                let loads = partitions.iter().map(|partition| self.topics[partition.topic]);
+                (partitions.len() as u64, loads.map(|load| load.records / load.partitions).sum())
+            }
+        }
+    }
+}
+
+fn topic_loads(scenario: &Scenario) -> Vec<TopicLoad> {
+    let seconds = scenario.duration.millis() / 1_000;
+    let loads = scenario.topics.iter().map(|topic| TopicLoad {
+        partitions: topic.partitions.into(),
+        records: topic.records_per_kilosecond * seconds / 1_000,
+    });
+    let mut loads: Vec<_> = loads.collect();
+    for action in &scenario.actions {
+        match action.verb {
+            Verb::Grow { topic, partitions } => loads[topic].partitions = partitions.into(),
+            Verb::Produce(Produce { topic, records: Records::Count(count), .. }) => {
+                loads[topic].records += count;
+            }
+            _ => {}
+        }
+    }
+    loads
 }

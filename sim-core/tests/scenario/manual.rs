@@ -1,0 +1,86 @@
+//! Keeps `docs/scenarios.md` true.
+
+use partiscope_sim::assignor::Assignor;
+use partiscope_sim::document::{MAX_BYTES, Thousands, format_duration};
+use partiscope_sim::protocol::{ErrorCode, Exception};
+use partiscope_sim::run::{Options, Run};
+use partiscope_sim::scenario::settings::{BROKER, CONSUMER, Kind, Setting};
+use partiscope_sim::scenario::{self, limits};
+use partiscope_sim::summary::{GroupSummary, Node};
+
+const PAGE: &str = include_str!("../../../docs/scenarios.md");
+
+fn row(&Setting { name, kind, default, help }: &Setting) -> String {
+    let values = match kind {
+        Kind::Millis(min) | Kind::Number(min) => format!("{min} or more"),
+        Kind::Bool => "`true`, `false`".into(),
+        Kind::Choice(options) => format!("`{}`", options.join("`, `")),
+        Kind::Assignors => format!("`{}`", Assignor::ALL.map(Assignor::name).join("`, `")),
+        _ => "A name".into(),
+    };
+    let default = if default.is_empty() { "none".into() } else { format!("`{default}`") };
+    format!("| `{name}` | {default} | {values} | {help} |\n")
+}
+
+#[test]
+fn the_settings_tables_are_the_catalogue() {
+    for catalogue in [CONSUMER, BROKER] {
+        let rows: String = catalogue.modelled.iter().map(row).collect();
+        let table = format!("|---|\n{rows}\n");
+        assert!(
+            PAGE.replace('\r', "").contains(&table),
+            "the page should have these rows:\n{rows}"
+        );
+    }
+}
+
+#[test]
+fn the_limits_are_stated() {
+    let counts = [
+        ("Text", MAX_BYTES as u64),
+        ("Variants", limits::VARIANTS as u64),
+        ("Topics", limits::TOPICS as u64),
+        ("Partitions", limits::PARTITIONS as u64),
+        ("Groups", limits::GROUPS as u64),
+        ("Members", limits::MEMBERS as u64),
+        ("Actions", limits::ACTIONS as u64),
+        ("`rate`", limits::RATE),
+        ("`count`, `fails`, `max_retries`", limits::COUNT),
+        ("Work", limits::WORK),
+    ];
+    let times = [("Durations", limits::DURATION), ("`latency`", limits::LATENCY)];
+    let counts = counts.map(|(what, limit)| format!("| {what} | {} ", Thousands(limit)));
+    let times = times.map(|(what, limit)| format!("| {what} | `{}` ", format_duration(limit)));
+    for row in counts.iter().chain(&times) {
+        assert!(PAGE.contains(row), "the page lacks `{row}`");
+    }
+}
+
+#[test]
+fn every_figure_and_error_is_defined() {
+    fn check(node: &Node) {
+        let Node::Table(entries) = node else { return };
+        for (key, node) in entries {
+            assert!(PAGE.contains(&format!("{key}`")), "the page lacks `{key}`");
+            check(node);
+        }
+    }
+    check(&GroupSummary::default().tree());
+    for name in
+        ErrorCode::ALL.map(ErrorCode::name).iter().chain(&Exception::ALL.map(Exception::name))
+    {
+        assert!(PAGE.contains(name), "the page lacks `{name}`");
+    }
+}
+
+#[test]
+fn the_examples_run_and_meet_their_expectations() {
+    let examples = PAGE.split("```toml").skip(1).filter_map(|rest| rest.split("```").next());
+    let examples: Vec<_> = examples.collect();
+    assert!(!examples.is_empty());
+    for variant in examples.iter().flat_map(|text| scenario::read(text).unwrap().variants) {
+        let run = Run::new(variant.scenario, Options::default()).unwrap();
+        assert!(!variant.expect.is_empty());
+        assert_eq!(variant.expect.check(&run.summary.tree()), [], "{}", variant.name);
+    }
+}
