@@ -11,6 +11,8 @@ use super::{Error, Item, Table, Thousands, Value};
 
 /// The longest text that is read.
 pub const MAX_BYTES: usize = 1_000_000;
+/// Spaces and quotes that come with text pasted from a web page or a word processor.
+const LOOKALIKES: &str = "\u{a0}\u{200b}\u{3000}“”‘’";
 
 impl Table {
     pub fn parse(text: &str) -> Result<Self, Error> {
@@ -50,10 +52,16 @@ impl<'a> Source<'a> {
 
     fn explain(&self, error: &toml::de::Error) -> Error {
         let mut message = format!("not valid TOML: {}", error.message());
-        if error.message().starts_with("invalid unquoted key") {
+        let line = error.span().and_then(|span| self.line(span.start));
+        let text = line.and_then(|line| self.text.lines().nth(line - 1)).unwrap_or_default();
+        if let Some(pasted) = text.chars().find(|&c| LOOKALIKES.contains(c)) {
+            let code = pasted as u32;
+            message +=
+                &format!("; this line has U+{code:04X}, which is not a plain space or quote");
+        } else if error.message().starts_with("invalid unquoted key") {
             message += "; put any other name in quotes";
         }
-        Error::new(error.span().and_then(|span| self.line(span.start)), message)
+        Error::new(line, message)
     }
 
     fn table(&self, name: &str, line: Option<usize>, table: &DeTable) -> Result<Table, Error> {

@@ -44,15 +44,20 @@ pub fn read_with(text: &str, overrides: &[(&str, &str)]) -> Result<ScenarioFile,
     }
 
     let mut ignored = BTreeSet::new();
+    let mut results = merged.iter().map(|(name, table)| read_variant(name, table, &mut ignored));
     let mut variants = Vec::new();
-    for (name, table) in &merged {
-        let variant = read_variant(name, table, &mut ignored).map_err(|mut error| {
-            if merged.len() > 1 {
-                error.message += &format!(" (in variant `{name}`)");
+    while let Some(result) = results.next() {
+        match result {
+            Ok(variant) => variants.push(variant),
+            Err(mut error) => {
+                let everywhere = variants.is_empty()
+                    && results.all(|other| other.is_err_and(|other| other == error));
+                if !everywhere {
+                    error.message += &format!(" (in variant `{}`)", merged[variants.len()].0);
+                }
+                return Err(error);
             }
-            error
-        });
-        variants.push(variant?);
+        }
     }
     ignored.extend(unused_member_tables(&merged, &variants)?);
     Ok(ScenarioFile { variants, ignored: ignored.into_iter().collect() })

@@ -9,6 +9,8 @@ use crate::{BASE, after, read, refused, with};
 #[test]
 fn text_that_is_not_toml() {
     refused(&with("process = 5ms"), 6, "not valid TOML");
+    refused(&with("process =\u{a0}'5ms'"), 6, "U+00A0, which is not a plain space or quote");
+    refused(&with("process = “5ms”"), 6, "U+201C");
     refused(&with("members = 2"), 6, "duplicate key");
     refused(&with("[groups.결제]"), 6, "put any other name in quotes");
     refused(&with("\n\nprocess = 00:00:05").replace('\n', "\r\n"), 8, "a time of day");
