@@ -180,7 +180,7 @@ impl GroupState {
 
 /// Writes the trace. A replay has nothing to write, but hands out the same event ids.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tracer {
+pub struct Tracer {
     pub trace: Option<Trace>,
     pub events: usize,
     /// What the event that is recorded next follows from.

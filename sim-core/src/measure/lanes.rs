@@ -51,7 +51,7 @@ impl Lane {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Lanes {
+pub struct Lanes {
     /// `None` for a partition that the group does not want.
     lanes: PerPartition<Option<Lane>>,
     pauses: Pauses,
@@ -85,7 +85,7 @@ impl Lanes {
 }
 
 /// Takes reports of one group at one instant.
-pub(crate) struct LaneEditor<'a> {
+pub struct LaneEditor<'a> {
     lanes: &'a mut Lanes,
     group: GroupIndex,
     now: Time,

@@ -29,7 +29,7 @@ impl Offsets {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Ledger {
+pub struct Ledger {
     done: PerPartition<Offsets>,
     pub processed: u64,
     pub duplicates: u64,

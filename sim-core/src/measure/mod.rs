@@ -1,4 +1,5 @@
-//! The instruments that watch a group. Every figure in a summary is counted here.
+//! The instruments that watch a group. Every figure in a summary is counted here, for
+//! simulated runs and for recordings of real Kafka alike.
 
 mod lanes;
 mod ledger;
@@ -6,13 +7,14 @@ mod pauses;
 
 use alloc::collections::BTreeMap;
 
-pub(crate) use lanes::{LaneEditor, Lanes};
-pub(crate) use ledger::Ledger;
+pub use lanes::{LaneEditor, Lanes};
+pub use ledger::Ledger;
 
-use crate::summary::Failures;
+use crate::summary::{Failures, GroupSummary};
+use crate::time::Time;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Meter {
+pub struct Meter {
     pub lanes: Lanes,
     pub ledger: Ledger,
     pub rebalances: u64,
@@ -33,6 +35,21 @@ impl Meter {
             failures: Failures::default(),
             errors: BTreeMap::new(),
         }
+    }
+
+    /// The figures that need nothing but these instruments.
+    pub fn report(&self, now: Time) -> GroupSummary {
+        let mut summary = GroupSummary {
+            rebalances: self.rebalances,
+            evictions: self.evictions,
+            processed: self.ledger.processed,
+            duplicates: self.ledger.duplicates,
+            failures: self.failures,
+            errors: self.errors.clone(),
+            ..GroupSummary::default()
+        };
+        self.lanes.report(now, &mut summary);
+        summary
     }
 
     pub fn count_error(&mut self, name: &'static str) {

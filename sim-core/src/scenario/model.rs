@@ -34,6 +34,15 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// Every process that may be started: the founders, and then the rest in order of time.
+    pub fn launches(&self) -> impl Iterator<Item = &Launch> {
+        let later = self.actions.iter().filter_map(|action| match &action.verb {
+            Verb::Start { launch, .. } => Some(launch),
+            _ => None,
+        });
+        self.groups.iter().flat_map(|group| &group.founders).chain(later)
+    }
+
     /// Kafka's spelling, such as `orders-0`.
     pub fn partition_name(&self, partition: Partition) -> String {
         format!("{}-{}", self.topics[partition.topic].name, partition.number)

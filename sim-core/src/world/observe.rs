@@ -92,22 +92,14 @@ impl World {
                 consumer.holdings.iter().map(|held| scenario.partition_name(held.partition));
             Some((named.name.clone(), owned.collect::<Vec<_>>()))
         });
-        let mut summary = GroupSummary {
+        GroupSummary {
             name: scenario.groups[index].name.clone(),
-            rebalances: meter.rebalances,
-            evictions: meter.evictions,
             assignment: assignment.collect(),
-            processed: meter.ledger.processed,
-            duplicates: meter.ledger.duplicates,
             lost: self.lost(index),
             peak_lag: meter.peak_lag.max(end_lag),
             end_lag,
-            failures: meter.failures,
-            errors: meter.errors.clone(),
-            ..GroupSummary::default()
-        };
-        meter.lanes.report(self.env.now, &mut summary);
-        summary
+            ..meter.report(self.env.now)
+        }
     }
 
     /// Records behind the commit or a holder, which nobody has processed or is still working on.
