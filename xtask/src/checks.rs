@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::process::{Run, announce, cargo};
 use crate::toolchain::{WASM_TARGET, WasmToolchain};
-use crate::{dist, e2e, paths};
+use crate::{dist, e2e, paths, record};
 
 const PAGE_PACKAGE: &str = "partiscope";
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
@@ -27,14 +27,17 @@ pub enum Stage {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Lint the Java and play short scenarios on a live broker. It runs only when named
+    Kafka,
 }
 
-/// Runs one stage, or all of them, and stops at the first failure.
+/// Runs one stage, or all that need no Java, and stops at the first failure.
 pub fn run(stage: Option<Stage>) -> Result<()> {
     match stage {
         Some(Stage::Lint) => lint()?,
         Some(Stage::Rust { args }) => rust_tests(&args)?,
         Some(Stage::Browser { args }) => browser_tests(&args)?,
+        Some(Stage::Kafka) => record::check()?,
         None => {
             lint()?;
             rust_tests(&[])?;

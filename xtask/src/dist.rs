@@ -14,6 +14,7 @@ const DATA_FOLDERS: &[(&str, &str)] = &[
     ("lessons", "lessons"),
     ("conformance/recordings", "recordings"),
     ("conformance/scenarios", "scenarios"),
+    ("sim-core/tests/cases", "cases"),
 ];
 
 /// Marks a folder as ours to replace.

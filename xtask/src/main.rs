@@ -6,6 +6,7 @@ mod dist;
 mod e2e;
 mod paths;
 mod process;
+mod record;
 mod server;
 mod stylesheet;
 mod toolchain;
@@ -32,6 +33,12 @@ enum Task {
     Test {
         #[command(subcommand)]
         stage: Option<checks::Stage>,
+    },
+    /// Play scenarios on real Kafka, and compare the simulator with it
+    #[command(disable_help_flag = true)]
+    Record {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
     },
     /// Serve a site that is already built
     Host {
@@ -63,6 +70,7 @@ fn perform(task: Task) -> Result<()> {
         }
         Task::Dist(options) => dist::build(&options),
         Task::Test { stage } => checks::run(stage),
+        Task::Record { args } => record::run(&args),
         Task::Host { site, address } => address.listen()?.serve(&site),
     }
 }

@@ -90,7 +90,7 @@ fn has_wasm_target() -> Result<bool> {
     Ok(Path::new(&library).is_dir())
 }
 
-fn has_micromamba() -> bool {
+pub fn has_micromamba() -> bool {
     which::which("micromamba").is_ok()
 }
 
@@ -111,7 +111,7 @@ fn install_trunk() -> Result<Vec<PathBuf>> {
     Ok(vec![cargo_install("trunk", TRUNK, "trunk")?])
 }
 
-fn conda_environment(name: &str, packages: &[String]) -> Result<PathBuf> {
+pub fn conda_environment(name: &str, packages: &[String]) -> Result<PathBuf> {
     cache::tool(name, |folder| {
         command("micromamba")
             .args(["create", "--yes", "--quiet", "--override-channels", "--channel=conda-forge"])
@@ -144,6 +144,6 @@ fn locked_version(package: &str) -> Result<String> {
 }
 
 /// Conda on Windows uses the second.
-fn program_folders(tool: &Path) -> [PathBuf; 2] {
+pub fn program_folders(tool: &Path) -> [PathBuf; 2] {
     [tool.join("bin"), tool.join("Library").join("bin")]
 }

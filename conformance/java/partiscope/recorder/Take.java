@@ -1,0 +1,190 @@
+package partiscope.recorder;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.producer.KafkaProducer;
+
+/** Plays a scenario once. */
+final class Take {
+    private static final long WARM_UP_LIMIT_MICROS = 60_000_000;
+
+    /** {@code delay} is the longest that the machine held anything up, in microseconds. */
+    record Result(long delay, List<String> lines) { }
+
+    private final Scenario scenario;
+    private final String prefix;
+    private final Broker broker;
+    private final Workload workload;
+    private final Cast cast;
+    private final Journal journal = new Journal();
+    /** Oldest first. */
+    private final List<Pod> started = new CopyOnWriteArrayList<>();
+    private volatile long end = Long.MAX_VALUE;
+
+    Take(Scenario scenario, String prefix, Broker broker, KafkaProducer<String, String> producer) throws Exception {
+        this.scenario = scenario;
+        this.prefix = prefix;
+        this.broker = broker;
+        workload = new Workload(scenario, prefix, broker.admin, producer);
+        cast = new Cast(scenario);
+    }
+
+    Result play(LoadProbe probe, long delayLimit) throws Exception {
+        for (Pod pod : cast.pods) {
+            prepare(pod);
+        }
+        warmUp();
+        long zero = Event.clock();
+        end = zero + scenario.duration();
+        Threads.start(() -> workload.flow(zero, () -> Event.clock() > end));
+        scenario.groups().stream().filter(Scenario.Group::cold)
+            .forEach(group -> group.founders().forEach(founder -> start(cast.of(founder))));
+        LoadProbe.Watch watch = probe.watch(zero, delayLimit);
+        for (Scenario.Action action : scenario.actions()) {
+            if (watch.waitUntil(zero + action.at())) {
+                act(action);
+                watch.noteDone(zero + action.at());
+            }
+        }
+        watch.waitUntil(end);
+        end = Math.min(end, Event.clock());
+        List<String> offsets = new ArrayList<>();
+        for (Scenario.Group group : scenario.groups()) {
+            String lead = scenario.duration() / 1000 + " " + group.name() + " offsets ";
+            workload.offsets(prefix + group.name()).forEach(offset -> offsets.add(lead + offset));
+        }
+        cast.pods.forEach(Pod::dismiss);
+        List<String> lines = new ArrayList<>(journal.lines(zero));
+        lines.addAll(offsets);
+        return new Result(watch.worstDelay(), lines);
+    }
+
+    private void prepare(Pod pod) throws Exception {
+        String bootstrap = cast.getsIsolated(pod) ? pod.routeThrough(broker.relays.remove()) : broker.address;
+        List<String> topics = scenario.topics().stream().map(Scenario.Topic::name).toList();
+        Role role = new Role(bootstrap, prefix, topics, groupName(pod), member(pod).name(), pod.launch);
+        if (cast.getsSignals(pod)) {
+            pod.prepareJvm(role, scenario.broker().rehearsalSession(), event -> hear(pod, event));
+        } else {
+            pod.prepareThread(role, event -> hear(pod, event));
+        }
+    }
+
+    /** The first name joins first, and so leads. The rest join within the initial delay, and so in one round. */
+    private void warmUp() throws Exception {
+        for (Scenario.Group group : scenario.groups()) {
+            broker.watch(prefix + group.name(), event -> note(group.name(), event));
+            if (group.cold()) {
+                continue;
+            }
+            workload.commitZero(prefix + group.name());
+            for (Scenario.Launch founder : group.founders()) {
+                start(cast.of(founder));
+                if (founder.app().source().subscribe() != null) {
+                    await(group.name() + " to form", () -> journal.mentions(group.name()));
+                }
+            }
+        }
+        await("the founders to settle in one generation", () -> started.stream().allMatch(pod ->
+            pod.generation != null && (pod.generation == 0 || pod.generation == journal.generation(groupName(pod)))));
+        // Leaves 0:00 at any phase of the heartbeats.
+        long heartbeat = started.stream().mapToLong(pod -> pod.launch.config().heartbeatInterval()).max().orElse(1);
+        Event.sleepUntil(Event.clock() + ThreadLocalRandom.current().nextLong(heartbeat));
+        started.forEach(pod -> pod.order("refresh"));
+        Thread.sleep(500);
+        journal.forgetWarmUp();
+    }
+
+    private static void await(String what, BooleanSupplier done) throws Exception {
+        long deadline = Event.clock() + WARM_UP_LIMIT_MICROS;
+        while (!done.getAsBoolean()) {
+            if (Event.clock() > deadline) {
+                throw new TimeoutException("the warm-up waited a minute for " + what);
+            }
+            Thread.sleep(50);
+        }
+    }
+
+    private void act(Scenario.Action action) throws Exception {
+        String verb = Scenario.variant(action.verb());
+        JsonNode body = action.verb().get(verb);
+        switch (verb) {
+            case "start" -> {
+                Pod pod = cast.of(action);
+                boolean vacant = running(pod.launch.member()).stream().allMatch(old -> old.askedToStop);
+                if (vacant || body.get("surge").asBoolean()) {
+                    start(pod);
+                }
+            }
+            case "stop" -> running(body.asInt()).stream().filter(pod -> !pod.askedToStop).findFirst().ifPresent(pod -> {
+                note(pod.label, Event.now("stop"));
+                pod.askedToStop = true;
+                pod.order("stop");
+            });
+            case "crash" -> running(body.asInt()).forEach(pod -> {
+                pod.crash();
+                note(pod.label, Event.now("crash"));
+            });
+            case "begin", "end" -> {
+                for (Pod pod : running(body.get(1).asInt())) {
+                    Event event = Event.now(verb + " " + body.get(0).asText());
+                    if (pod.setFault(body.get(0).asText(), verb.equals("begin"))) {
+                        note(pod.label, event);
+                    }
+                }
+            }
+            case "grow" -> {
+                int topic = body.get("topic").asInt();
+                workload.grow(topic, body.get("partitions").asInt());
+                note(scenario.topics().get(topic).name(), Event.now("grown " + body.get("partitions")));
+            }
+            case "produce" -> workload.produce(Scenario.JSON.treeToValue(body, Scenario.Produce.class));
+            default -> throw new IllegalArgumentException("cannot play the action " + verb);
+        }
+    }
+
+    private void start(Pod pod) {
+        long earlier = started.stream().filter(old -> old.launch.member() == pod.launch.member()).count();
+        pod.label = groupName(pod) + "/" + member(pod).name() + (earlier == 0 ? "" : "#" + (earlier + 1));
+        started.add(pod);
+        note(pod.label, Event.now("start"));
+        pod.order("start");
+    }
+
+    private void hear(Pod pod, Event event) {
+        List<String> words = event.words();
+        switch (words.get(0)) {
+            case "assigned" -> pod.generation = Integer.valueOf(words.get(1));
+            case "takes" -> pod.generation = 0;
+            case "exit" -> pod.ended = true;
+            // A record fails so many times in the whole group, whoever tries it.
+            case "threw" -> cast.pods.stream().filter(other -> other != pod && groupName(other).equals(groupName(pod)))
+                .forEach(other -> other.order("threw " + words.get(3)));
+            default -> { }
+        }
+        note(pod.label, event);
+    }
+
+    private void note(String actor, Event event) {
+        if (event.micros() <= end) {
+            journal.add(actor, event);
+        }
+    }
+
+    private List<Pod> running(int member) {
+        return started.stream().filter(pod -> pod.launch.member() == member && !pod.ended).toList();
+    }
+
+    private Scenario.Member member(Pod pod) {
+        return scenario.members().get(pod.launch.member());
+    }
+
+    private String groupName(Pod pod) {
+        return scenario.groups().get(member(pod).group()).name();
+    }
+}

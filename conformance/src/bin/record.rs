@@ -1,0 +1,106 @@
+//! Plays scenarios on real Kafka and compares. `cargo xtask record` builds the Java and runs this.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use partiscope_conformance::assignors;
+use partiscope_conformance::recording::Recording;
+use partiscope_conformance::tools::catalogue::{self, Run};
+use partiscope_conformance::tools::{recorder, report};
+
+/// The name that stands for the assignor problems.
+const ASSIGNORS: &str = "assignors";
+const TAKES: usize = 3;
+
+/// Plays scenarios on a real broker, writes their recordings, and compares the simulator with them.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask record")]
+struct Arguments {
+    /// A run (join.eager), all variants of a file (join), any scenario file, or `assignors`
+    /// [default: everything]
+    #[arg(value_name = "NAME|FILE")]
+    wanted: Vec<String>,
+    /// How many takes play at once
+    #[arg(long, value_name = "COUNT", default_value = "30")]
+    side_by_side: NonZeroUsize,
+    /// Print every check, not only the mismatches
+    #[arg(long)]
+    full: bool,
+    /// Play nothing, and only renew the index and compare with the recordings as they are
+    #[arg(long, conflicts_with = "smoke")]
+    replay: bool,
+    /// Play once, write nothing, and compare only what does not depend on timing
+    #[arg(long)]
+    smoke: bool,
+}
+
+fn main() -> std::process::ExitCode {
+    match perform(Arguments::parse()) {
+        Ok(()) => std::process::ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            std::process::ExitCode::FAILURE
+        }
+    }
+}
+
+fn perform(mut arguments: Arguments) -> Result<()> {
+    let everything = arguments.wanted.is_empty();
+    let oracle = arguments.wanted.extract_if(.., |name| name == ASSIGNORS).count() > 0;
+    let runs = if everything { catalogue::all()? } else { catalogue::select(&arguments.wanted)? };
+    if (everything || oracle) && !arguments.replay && !arguments.smoke {
+        assignors::record(|| {
+            let mut java = Command::new("java");
+            java.arg(assignors::ORACLE);
+            java
+        })?;
+        println!("Recorded the assignors: `cargo test -p partiscope-conformance` compares them");
+    }
+
+    let mut differing = 0;
+    let mut judge = |run: &Run, recording: Recording| {
+        let mut comparison = report::compare(run, &recording)?;
+        if arguments.smoke {
+            comparison.checks.retain(|check| !check.subject.depends_on_timing());
+        }
+        print!("{}", report::describe(run, &comparison, arguments.full));
+        differing += usize::from(comparison.mismatches().next().is_some());
+        Ok(())
+    };
+    let side_by_side = arguments.side_by_side.get();
+    if arguments.replay {
+        fs::write(catalogue::index_path(), catalogue::index()?)?;
+        runs.iter().try_for_each(|run| judge(run, report::load(run)?))?;
+    } else if arguments.smoke {
+        let options = recorder::Options { takes: 1, side_by_side, timed: false };
+        recorder::record(&runs, &options, |run, text| {
+            judge(run, Recording::parse(&text, &run.scenario)?)
+        })?;
+    } else {
+        let options = recorder::Options { takes: TAKES, side_by_side, timed: true };
+        recorder::record(&runs, &options, |run, text| {
+            save(run, &text)?;
+            judge(run, report::load(run)?)
+        })?;
+    }
+    ensure!(
+        differing == 0,
+        "the simulator differs from Kafka in {differing} of {} runs",
+        runs.len()
+    );
+    Ok(())
+}
+
+fn save(run: &Run, text: &str) -> Result<()> {
+    let path = run.recording();
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(&path, text)?;
+    match run.address {
+        Some(_) => fs::write(catalogue::index_path(), catalogue::index()?)?,
+        None => println!("Wrote {}", path.display()),
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! One line of a take: `<milliseconds> <actor> <verb> <words…>`, and `*<count> until <milliseconds>`
+//! if it stands for several.
+
+use partiscope_sim::time::Time;
+
+pub(super) struct Line<'a> {
+    /// `None` in the warm-up, whose times are negative.
+    pub at: Option<Time>,
+    /// A topic, a group, or a process such as `billing/A` or, for A's second, `billing/A#2`.
+    pub actor: &'a str,
+    pub verb: &'a str,
+    pub words: Vec<&'a str>,
+    pub count: u64,
+}
+
+impl<'a> Line<'a> {
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let (text, count) = match text.split_once(" *") {
+            Some((text, repeats)) => (text, repeats.split_once(" until ")?.0.parse::<u32>().ok()?),
+            None => (text, 1),
+        };
+        let mut words = text.split(' ');
+        let time = words.next()?;
+        let at = if time.starts_with('-') { None } else { Some(millis(time)?) };
+        let (actor, verb) = (words.next()?, words.next()?);
+        Some(Self { at, actor, verb, words: words.collect(), count: count.into() })
+    }
+
+    pub fn word(&self, place: usize) -> Option<&'a str> {
+        self.words.get(place).copied()
+    }
+
+    pub fn number(&self, place: usize) -> Option<u32> {
+        self.word(place)?.parse().ok()
+    }
+}
+
+pub(super) fn millis(text: &str) -> Option<Time> {
+    Some(Time::from_millis(1) * text.parse().ok()?)
+}

@@ -1,0 +1,66 @@
+//! Reads a recording of real Kafka into the trace and summary that a simulated run has.
+
+mod line;
+mod process;
+mod replay;
+
+use partiscope_sim::scenario::Scenario;
+use partiscope_sim::summary::Summary;
+use partiscope_sim::time::Time;
+use partiscope_sim::trace::Trace;
+
+use self::line::Line;
+use self::replay::Replay;
+use crate::BadLine;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recording {
+    /// The version of Apache Kafka.
+    pub kafka: String,
+    /// Of the scenario that was played.
+    pub fingerprint: String,
+    /// Never empty.
+    pub takes: Vec<Take>,
+}
+
+/// One playing of the scenario.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Take {
+    /// The longest that the recording machine held anything up.
+    pub delay: Time,
+    /// Lanes, and the events that can be seen from outside. Events have no causes.
+    pub trace: Trace,
+    /// Everything but `peak_lag`.
+    pub summary: Summary,
+}
+
+impl Recording {
+    pub fn parse(text: &str, scenario: &Scenario) -> Result<Self, BadLine> {
+        let lines: Vec<_> = text.lines().enumerate().filter(|(_, line)| !line.is_empty()).collect();
+        let value = |place: usize, key: &str| {
+            let &(index, line) = lines.get(place).unwrap_or(&(place, ""));
+            line.strip_prefix(key).ok_or_else(|| BadLine::new(index, line))
+        };
+        let (kafka, fingerprint) = (value(0, "kafka ")?.into(), value(1, "scenario ")?.into());
+        value(2, "take ")?;
+        let takes = lines[2..].chunk_by(|_, (_, next)| !next.starts_with("take "));
+        let takes = takes.map(|lines| Take::parse(lines, scenario)).collect::<Result<_, _>>()?;
+        Ok(Self { kafka, fingerprint, takes })
+    }
+}
+
+impl Take {
+    fn parse(lines: &[(usize, &str)], scenario: &Scenario) -> Result<Self, BadLine> {
+        let (index, heading) = lines[0];
+        let delay = heading.strip_prefix("take ").and_then(line::millis);
+        let delay = delay.ok_or_else(|| BadLine::new(index, heading))?;
+        let mut replay = Replay::new(scenario);
+        for &(index, text) in &lines[1..] {
+            Line::parse(text)
+                .and_then(|line| replay.follow(&line))
+                .ok_or_else(|| BadLine::new(index, text))?;
+        }
+        let (trace, summary) = replay.finish();
+        Ok(Self { delay, trace, summary })
+    }
+}

@@ -1,0 +1,5 @@
+//! Finding scenario files in the checkout, and playing them on real Kafka.
+
+pub mod catalogue;
+pub mod recorder;
+pub mod report;

@@ -1,0 +1,114 @@
+//! Runs the Java recorder, which must be on `CLASSPATH`, and turns its reports into recordings.
+
+use std::cmp::Reverse;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use partiscope_sim::scenario::Scenario;
+use partiscope_sim::time::Time;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::catalogue::Run;
+
+/// How often a take is played before the machine counts as too busy.
+const ATTEMPTS: usize = 8;
+const JVM_OPTIONS: [&str; 5] =
+    ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx2g", "-Xmn32m", "-Dfile.encoding=UTF-8"];
+
+pub struct Options {
+    pub takes: usize,
+    pub side_by_side: usize,
+    /// Whether a take is played again if the machine held it up.
+    pub timed: bool,
+}
+
+#[derive(Deserialize)]
+struct Report {
+    order: usize,
+    kafka: String,
+    delay: u64,
+    spoiled: bool,
+    lines: Vec<String>,
+}
+
+/// Plays each run, and hands over the text of its recording as soon as its takes are done.
+pub fn record(
+    runs: &[Run],
+    options: &Options,
+    mut done: impl FnMut(&Run, String) -> Result<()>,
+) -> Result<()> {
+    let mut waiting: Vec<&Run> = runs.iter().collect();
+    waiting.sort_by_key(|run| Reverse(run.scenario.duration));
+    let mut unfinished = Vec::new();
+    while let Some(&first) = waiting.first() {
+        let same_broker = |run: &mut &Run| run.scenario.broker == first.scenario.broker;
+        let batch: Vec<&Run> = waiting.extract_if(.., same_broker).collect();
+        unfinished.extend(record_on_one_broker(&batch, options, &mut done)?);
+    }
+    ensure!(
+        unfinished.is_empty(),
+        "the machine was too busy to record {}: try again, with a lower --side-by-side",
+        unfinished.join(" ")
+    );
+    Ok(())
+}
+
+/// Returns the names of the runs that it could not finish.
+fn record_on_one_broker(
+    runs: &[&Run],
+    options: &Options,
+    done: &mut impl FnMut(&Run, String) -> Result<()>,
+) -> Result<Vec<String>> {
+    let orders = runs.iter().flat_map(|run| {
+        let limit = if options.timed { delay_limit(&run.scenario).0 } else { i64::MAX as u64 };
+        vec![json!({ "scenario": run.script(), "delay_limit": limit }); options.takes]
+    });
+    let orders: Vec<_> = orders.collect();
+    let job =
+        json!({ "side_by_side": options.side_by_side, "attempts": ATTEMPTS, "takes": orders });
+    let mut java = Command::new("java")
+        .args(JVM_OPTIONS)
+        .arg("partiscope.recorder.Recorder")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .context("could not start java")?;
+    // The recorder stops everything when this pipe closes, however this process ends.
+    let mut lifeline = java.stdin.take().context("java has no input")?;
+    writeln!(lifeline, "{job}").context("the recorder did not start")?;
+
+    let mut takes: Vec<Vec<Report>> = runs.iter().map(|_| Vec::new()).collect();
+    for line in BufReader::new(java.stdout.take().context("java has no output")?).lines() {
+        let report: Report = serde_json::from_str(&line?).context("a garbled report")?;
+        let index = report.order / options.takes;
+        if report.spoiled {
+            let delay = Time(report.delay).millis();
+            eprintln!("{}: dropped a take that was held up by {delay} ms", runs[index].name);
+            continue;
+        }
+        takes[index].push(report);
+        if takes[index].len() == options.takes {
+            done(runs[index], text(runs[index], &takes[index]))?;
+        }
+    }
+    let status = java.wait()?;
+    ensure!(status.success(), "the recorder failed ({status})");
+    let unfinished = runs.iter().zip(takes).filter(|(_, takes)| takes.len() < options.takes);
+    Ok(unfinished.map(|(run, _)| run.name.clone()).collect())
+}
+
+/// Half of the shortest heartbeat interval: the machine may use up half of a pause's tolerance.
+pub fn delay_limit(scenario: &Scenario) -> Time {
+    let shortest = scenario.launches().map(|launch| launch.config.heartbeat_interval).min();
+    Time(shortest.unwrap_or(scenario.duration).0 / 2)
+}
+
+fn text(run: &Run, takes: &[Report]) -> String {
+    let mut text = format!("kafka {}\nscenario {}\n", takes[0].kafka, run.fingerprint());
+    for take in takes {
+        text += &format!("\ntake {}\n{}\n", Time(take.delay).millis(), take.lines.join("\n"));
+    }
+    text
+}
