@@ -136,7 +136,7 @@ impl ClassicGroup {
         self.record(env, GroupEvent::Replaced { old, new });
         fail_held(env, before.held_join, before.held_sync, ErrorCode::FencedInstanceId);
         let mut seat = self.seat(new, &header, before.instance_id, join);
-        (seat.assignment, seat.new) = (before.assignment, before.new);
+        seat.assignment = before.assignment;
         self.roster.insert(new, seat);
         if led {
             self.roster.leader = Some(new);
