@@ -8,7 +8,7 @@ use super::membership::{MemberState, Preparation};
 use crate::env::Env;
 use crate::protocol::{ErrorCode, Exception, Header, Request};
 use crate::time::Time;
-use crate::trace::MemberEvent;
+use crate::trace::{Exit, MemberEvent};
 
 /// `default.api.timeout.ms`.
 const COMMIT_TIMEOUT: Time = Time::from_secs(60);
@@ -103,8 +103,13 @@ impl Consumer {
             }
             _ => Exception::CommitFailed,
         };
-        if current && error != ErrorCode::RebalanceInProgress {
-            self.lose_place(env, error);
+        match error {
+            // Unlike a heartbeat's, this answer leaves the generation alone, so close() revokes.
+            ErrorCode::FencedInstanceId if current => self.fail(env, Exit::Refused(error)),
+            ErrorCode::UnknownMemberId | ErrorCode::IllegalGeneration if current => {
+                self.lose_place(env, error);
+            }
+            _ => {}
         }
         if !self.launch.config.auto_commit && self.fatal.is_none() {
             self.raise(env, exception);
