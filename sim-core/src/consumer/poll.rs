@@ -10,7 +10,7 @@ use crate::env::Env;
 use crate::log::TICK;
 use crate::partition::Partition;
 use crate::protocol::NO_GENERATION;
-use crate::scenario::CommitStyle;
+use crate::scenario::{CommitStyle, Source};
 use crate::time::Time;
 use crate::trace::{Callback, Exit};
 
@@ -88,6 +88,13 @@ impl Consumer {
         let revoked = difference(&owned, &assigned);
         self.membership.attempt = Attempt::None;
         self.membership.preparation = Preparation::Commit;
+        // A static member inherits its predecessor's assignment, whatever it subscribes to.
+        if let Source::Subscribe(topics) = &self.launch.app.source
+            && assigned.iter().any(|partition| !topics.contains(&partition.topic))
+        {
+            self.membership.request_rejoin(env.tracer.cause);
+            return self.advance_join(env);
+        }
         self.membership.remember(&assigned);
         self.next_auto_commit = env.now + self.launch.config.auto_commit_interval;
         if !revoked.is_empty() {
