@@ -19,6 +19,8 @@ pub(super) enum Step {
     CommitAsync,
     /// The auto-commit that `close()` makes.
     CommitOnClose,
+    /// `close()` ends the heartbeat thread before it runs any callback.
+    StopHeartbeats,
     Callback(Callback, Rc<[Partition]>),
     /// Give up every partition before leaving (`onLeavePrepare`).
     LetGo,
@@ -89,6 +91,7 @@ impl Consumer {
             Step::CommitSync => self.commit_sync(env),
             Step::CommitAsync => self.commit_async(env),
             Step::CommitOnClose => self.commit_on_close(env),
+            Step::StopHeartbeats => self.membership.closing = true,
             Step::Callback(callback, partitions) => self.begin_callback(env, callback, partitions),
             Step::LetGo => self.let_go_to_leave(env),
             Step::Leave => {
@@ -124,7 +127,7 @@ impl Consumer {
 
     /// Plans `close()`, which commits where `unsubscribe()` does not.
     pub(super) fn plan_close(&mut self) {
-        self.plan.extend([Step::CommitOnClose, Step::LetGo, Step::Leave]);
+        self.plan.extend([Step::CommitOnClose, Step::StopHeartbeats, Step::LetGo, Step::Leave]);
     }
 
     pub(super) fn plan_exit(&mut self, exit: Exit) {

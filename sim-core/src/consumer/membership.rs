@@ -52,6 +52,8 @@ pub(super) struct Membership {
     pub generation: i32,
     pub assignor: Option<Assignor>,
     pub rejoin_needed: bool,
+    /// `close()` has ended the heartbeat thread.
+    pub closing: bool,
     /// The latest event that moved the join along.
     pub cause: Option<EventId>,
     pub preparation: Preparation,
@@ -69,6 +71,7 @@ impl Default for Membership {
             generation: NO_GENERATION,
             assignor: None,
             rejoin_needed: true,
+            closing: false,
             cause: None,
             preparation: Preparation::Commit,
             attempt: Attempt::None,
@@ -89,7 +92,7 @@ impl Membership {
 
     /// The heartbeat thread runs only in these states.
     pub fn heartbeats(&self) -> bool {
-        matches!(self.state, MemberState::Syncing | MemberState::Stable)
+        !self.closing && matches!(self.state, MemberState::Syncing | MemberState::Stable)
     }
 
     pub fn mid_rebalance(&self) -> bool {
