@@ -1,14 +1,19 @@
 //! Derives a whole scenario file from a seed: a spell of chaos, and then calm.
+//!
+//! Some scenarios are harsh: their settings are legal but absurd, so they need never settle.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-/// No action begins after this many milliseconds, and none lasts longer than [`LONGEST_FAULT`].
+/// No action begins after this many milliseconds.
 const CHAOS: u32 = 30_000;
 const LONGEST_FAULT: u32 = 25_000;
 /// Long enough for every timeout that the chaos can leave running.
 const DURATION: &str = "3m";
+
+/// The title of a harsh scenario.
+pub const HARSH: &str = "harsh";
 
 const NAMES: [&str; 5] = ["A", "B", "C", "D", "E"];
 const ASSIGNOR_LISTS: [&str; 7] = [
@@ -22,11 +27,21 @@ const ASSIGNOR_LISTS: [&str; 7] = [
 ];
 
 pub fn text(seed: u64) -> String {
-    let mut writer = Writer { random: Xoshiro256PlusPlus::seed_from_u64(seed), lines: Vec::new() };
+    let random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut writer = Writer { random, harsh: seed % 4 == 3, lines: Vec::new() };
+    if writer.harsh {
+        writer.line(format!("title = '{HARSH}'"));
+    }
     writer.line(format!("version = 1\nseed = {seed}\nduration = '{DURATION}'"));
-    writer.cluster();
+    writer.set_or("latency", &["'1ms'", "'1ms'", "'5ms'", "'40ms'"], &["'300ms'", "'4s'"]);
     let groups = if writer.one_in(5) { &["g", "h"][..] } else { &["g"] };
     let sizes: Vec<_> = groups.iter().map(|group| writer.group(group)).collect();
+    writer.cluster(sizes.iter().copied().max().unwrap());
+    if writer.harsh && writer.one_in(4) {
+        // Cuts A off in the middle of a batch, for longer than commitSync() waits.
+        writer.line("[[actions]]\nat = '0ms'\nproduce = 't'\ncount = 60");
+        writer.line("[[actions]]\nat = '1ms'\nisolate = 'g/A'\nfor = '70s'");
+    }
     let mut times: Vec<_> = (0..writer.up_to(10)).map(|_| writer.millis(CHAOS)).collect();
     times.sort_unstable();
     for (count, at) in times.into_iter().enumerate() {
@@ -38,12 +53,17 @@ pub fn text(seed: u64) -> String {
 
 struct Writer {
     random: Xoshiro256PlusPlus,
+    harsh: bool,
     lines: Vec<String>,
 }
 
 impl Writer {
     fn line(&mut self, line: impl Into<String>) {
         self.lines.push(line.into());
+    }
+
+    fn has_line(&self, key: &str) -> bool {
+        self.lines.iter().any(|line| line.starts_with(key))
     }
 
     fn one_in(&mut self, chances: u32) -> bool {
@@ -67,17 +87,22 @@ impl Writer {
         self.line(format!("{key} = {value}"));
     }
 
+    /// Sets `key` to one of `values`, or now and then in a harsh scenario to one of `absurd`.
+    fn set_or(&mut self, key: &str, values: &[&str], absurd: &[&str]) {
+        let harsh = self.harsh && self.one_in(4);
+        self.set(key, if harsh { absurd } else { values });
+    }
+
     fn maybe_set(&mut self, chances: u32, key: &str, values: &[&str]) {
         if self.one_in(chances) {
             self.set(key, values);
         }
     }
 
-    fn cluster(&mut self) {
-        self.maybe_set(4, "latency", &["'5ms'", "'40ms'"]);
+    fn cluster(&mut self, founders: u32) {
         self.line("[cluster.config]");
         self.maybe_set(3, "group.initial.rebalance.delay.ms", &["0", "500", "9000"]);
-        self.maybe_set(20, "group.max.size", &["5"]);
+        self.set_or("group.max.size", &["100"], &[&founders.to_string()]);
         for topic in ["t", "u"] {
             self.line(format!("[topics.{topic}]"));
             self.set("partitions", &["1", "2", "3", "6"]);
@@ -94,22 +119,22 @@ impl Writer {
         self.line(format!("cold = {cold}"));
         self.maybe_set(3, "static", &["true"]);
         self.maybe_set(2, "subscribe", &["['t']"]);
-        self.maybe_set(2, "process", &["'0ms'", "'3ms'", "'8ms'"]);
-        self.maybe_set(3, "on_revoke", &["'20ms'", "'150ms'"]);
-        self.maybe_set(3, "on_assign", &["'20ms'", "'150ms'"]);
+        self.set_or("process", &["'0ms'", "'1ms'", "'3ms'", "'8ms'"], &["'99ms'", "'3s'"]);
+        self.set_or("on_revoke", &["'0ms'", "'0ms'", "'20ms'", "'100ms'"], &["'4s'"]);
+        self.set_or("on_assign", &["'0ms'", "'0ms'", "'20ms'", "'100ms'"], &["'4s'"]);
         self.set("commit", &["'sync'", "'sync'", "'async'", "'before'"]);
         self.line("dead_letter_topic = 'dead'");
         self.set("on_error", &["'resubscribe'", "'reopen'", "'resend'", "'park'", "'drop'"]);
-        self.set("give_up", &["'dead-letter'", "'park'", "'exit'"]);
+        self.set_or("give_up", &["'dead-letter'", "'park'"], &["'exit'"]);
         self.set("max_retries", &["0", "1", "2"]);
-        self.set("retry_delay", &["'0ms'", "'1s'", "'7s'"]);
+        self.set("retry_delay", &["'0ms'", "'1s'", "'3s'"]);
         self.set("config.partition.assignment.strategy", &ASSIGNOR_LISTS);
         self.set("config.session.timeout.ms", &["6000", "10000", "20000"]);
-        self.set("config.heartbeat.interval.ms", &["500", "2000", "3000"]);
-        self.set("config.max.poll.interval.ms", &["5000", "8000", "15000"]);
+        self.set_or("config.heartbeat.interval.ms", &["500", "2000", "3000"], &["5999"]);
+        self.set_or("config.max.poll.interval.ms", &["5000", "8000", "15000"], &["1", "100"]);
         self.set("config.metadata.max.age.ms", &["1000", "20000"]);
         self.set("config.auto.offset.reset", &["'earliest'", "'earliest'", "'latest'"]);
-        self.maybe_set(3, "config.max.poll.records", &["20", "100"]);
+        self.set_or("config.max.poll.records", &["20", "100", "500"], &["1", "2"]);
         self.maybe_set(2, "config.enable.auto.commit", &["false"]);
         self.maybe_set(2, "config.auto.commit.interval.ms", &["100", "1000"]);
         for (place, member) in (0..).zip(NAMES) {
@@ -131,17 +156,22 @@ impl Writer {
             3 => self.set("assign", &["['t-0']"]),
             4 if !settled => self.set("config.group.instance.id", &["'A'", "'shared'"]),
             5 => self.set("config.auto.offset.reset", &["'none'"]),
+            6 if !settled => self.set("config.session.timeout.ms", &["7000", "2000000"]),
             _ => self.set("subscribe", &["['t']", "['u']", "['t', 'u']"]),
         }
     }
 
     fn action(&mut self, at: u32, count: usize, group: &str, size: u32) {
+        if self.one_in(4) {
+            // Faults are at their worst in the middle of a batch.
+            self.line(format!("[[actions]]\nat = '{at}ms'\nproduce = 't'\ncount = 60"));
+        }
         self.line(format!("[[actions]]\nat = '{at}ms'"));
         let member = NAMES[self.up_to(size - 1) as usize];
         let lasts = 1 + self.millis(LONGEST_FAULT);
         match self.up_to(11) {
             verb @ 0..=2 => {
-                let verb = ["stall", "freeze", "isolate"][verb as usize];
+                let verb = ["freeze", "isolate", "isolate"][verb as usize];
                 self.line(format!("{verb} = '{group}/{member}'\nfor = '{lasts}ms'"));
             }
             verb @ 3..=5 => {
@@ -156,13 +186,17 @@ impl Writer {
                 self.line(format!("start = '{group}/{newcomer}'"));
                 self.maybe_set(3, "for", &["'1ms'", "'3ms'", "'1s'", "'10s'"]);
             }
-            8 => {
+            8 if !self.has_line("new_names") => {
+                // A roll that renames may not overlap another.
+                let first = !self.has_line("roll");
                 self.line(format!("roll = '{group}'"));
                 self.set("down", &["'0s'", "'1s'", "'7s'"]);
                 self.set("gap", &["'0s'", "'2s'"]);
                 self.maybe_set(3, "batch", &["2"]);
                 self.maybe_set(3, "surge", &["true"]);
-                self.maybe_set(4, "new_names", &["true"]);
+                if first {
+                    self.maybe_set(4, "new_names", &["true"]);
+                }
                 self.maybe_set(4, "config.partition.assignment.strategy", &ASSIGNOR_LISTS);
             }
             9 => self.line(format!("grow = 't'\npartitions = {}", 7 + count)),

@@ -1,0 +1,110 @@
+//! Each invariant notices a trace that has been tampered with.
+
+use std::rc::Rc;
+
+use partiscope_sim::invariants::{Rule, check};
+use partiscope_sim::partition::Partition;
+use partiscope_sim::protocol::{Body, Message, Response};
+use partiscope_sim::run::{Options, Run};
+use partiscope_sim::scenario;
+use partiscope_sim::trace::{Callback, Event, GroupEvent, MemberEvent, What};
+
+/// B leaves and A takes over, and then two rounds give one of A's partitions to C.
+const SCENARIO: &str = "
+version = 1
+duration = '30s'
+topics.t.partitions = 2
+groups.g.members = ['A', 'B']
+groups.g.config.partition.assignment.strategy = ['cooperative-sticky']
+actions = [{ at = '1s', stop = 'B' }, { at = '10s', start = 'C' }]
+";
+
+const LAST: Partition = Partition { topic: 0, number: 1 };
+
+#[track_caller]
+fn assert_breaks(rule: Rule, tamper: impl FnMut(&mut Event)) {
+    let scenario = scenario::read(SCENARIO).unwrap().variants.remove(0).scenario;
+    let mut trace = Run::new(scenario.clone(), Options::default()).unwrap().trace;
+    assert_eq!(check(&scenario, &trace), Ok(()));
+    trace.events.iter_mut().for_each(tamper);
+    assert_eq!(check(&scenario, &trace).map_err(|violation| violation.rule), Err(rule));
+}
+
+/// Changes the last member's share in one generation.
+fn reassign(in_generation: i32, share: &[Partition]) -> impl FnMut(&mut Event) {
+    move |event| {
+        if let What::Member(_, MemberEvent::Computed { generation, assignments, .. }) =
+            &mut event.what
+            && *generation == in_generation
+        {
+            Rc::make_mut(assignments).last_mut().unwrap().1 = share.into();
+        }
+    }
+}
+
+#[test]
+fn an_effect_before_its_cause() {
+    assert_breaks(Rule::CausesComeFirst, |event| event.cause = Some(3));
+}
+
+#[test]
+fn an_answer_to_a_request_that_never_arrived() {
+    assert_breaks(Rule::OnlyAnswers, |event| {
+        if let What::Message { arrives, .. } = &mut event.what {
+            *arrives = None;
+        }
+    });
+}
+
+#[test]
+fn a_generation_that_does_not_rise() {
+    assert_breaks(Rule::LegalTransitions, |event| {
+        if let What::Group(_, GroupEvent::Entered { generation, .. }) = &mut event.what {
+            *generation = 1;
+        }
+    });
+}
+
+#[test]
+fn a_removed_member_that_is_still_served() {
+    assert_breaks(Rule::GoneForGood, |event| {
+        if let What::Group(_, GroupEvent::Removed(id, _)) = &mut event.what {
+            (id.member, id.serial) = (0, 1);
+        }
+    });
+}
+
+#[test]
+fn a_partition_with_two_owners() {
+    assert_breaks(Rule::OneOwner, reassign(4, &[Partition { number: 0, ..LAST }, LAST]));
+}
+
+#[test]
+fn a_partition_with_no_owner() {
+    assert_breaks(Rule::CompleteAssignment, reassign(4, &[]));
+}
+
+#[test]
+fn a_handover_in_the_first_round() {
+    assert_breaks(Rule::RevokeBeforeHandover, reassign(3, &[LAST]));
+}
+
+#[test]
+fn an_assignment_that_the_coordinator_changed() {
+    assert_breaks(Rule::FaithfulRelay, |event| {
+        if let What::Message { message: Message { body, .. }, .. } = &mut event.what
+            && let Body::Response(Response::Synced(share)) = body
+        {
+            *share = Rc::new([]);
+        }
+    });
+}
+
+#[test]
+fn a_partition_that_is_assigned_while_it_is_held() {
+    assert_breaks(Rule::CallbacksAddUp, |event| {
+        if let What::Member(_, MemberEvent::CallbackBegan { callback, .. }) = &mut event.what {
+            *callback = Callback::Assigned;
+        }
+    });
+}
