@@ -13,7 +13,7 @@ use crate::protocol::{
 use crate::scenario::{MemberIndex, Scenario, Source};
 use crate::time::Time;
 use crate::trace::{
-    Callback, EventId, GroupEvent, GroupState, MemberEvent, TopicEvent, Trace, What,
+    Callback, EventId, GroupEvent, GroupState, MemberEvent, Removal, TopicEvent, Trace, What,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -203,7 +203,10 @@ impl<'a> Group<'a> {
                 require(generation == expected, Rule::LegalTransitions)
             }
             GroupEvent::Admitted(id) => require(!self.gone.contains(&id), Rule::GoneForGood),
-            GroupEvent::Removed(id, _) => require(self.gone.insert(id), Rule::GoneForGood),
+            // The sync deadline also names ids that were replaced before they had synced.
+            GroupEvent::Removed(id, why) => {
+                require(self.gone.insert(id) || why == Removal::MissedSync, Rule::GoneForGood)
+            }
             GroupEvent::Replaced { old, new } => {
                 self.first_ids.insert(new, self.first_id(old));
                 require(self.gone.insert(old), Rule::GoneForGood)

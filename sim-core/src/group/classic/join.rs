@@ -134,6 +134,7 @@ impl ClassicGroup {
         let led = self.roster.leader == Some(old);
         let before = self.roster.remove(old).ok_or(ErrorCode::UnknownMemberId)?;
         self.record(env, GroupEvent::Replaced { old, new });
+        self.roster.orphaned_syncs.extend(before.owes_sync.then_some(old));
         fail_held(env, before.held_join, before.held_sync, ErrorCode::FencedInstanceId);
         let mut seat = self.seat(new, &header, before.instance_id, join);
         seat.assignment = before.assignment;

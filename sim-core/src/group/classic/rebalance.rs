@@ -6,7 +6,7 @@ use super::{ClassicGroup, InitialDelay, Outcome, fail_held};
 use crate::env::Env;
 use crate::protocol::{Assignments, ErrorCode, Header, Response};
 use crate::time::Time;
-use crate::trace::{GroupState, Removal};
+use crate::trace::{GroupEvent, GroupState, Removal};
 
 impl ClassicGroup {
     pub(super) fn membership_changed(&mut self, env: &mut Env) {
@@ -93,6 +93,7 @@ impl ClassicGroup {
             }
             self.restart_session(env, id);
         }
+        self.roster.orphaned_syncs.clear();
         self.sync_timer.set(&mut env.agenda, env.now + self.roster.rebalance_timeout());
     }
 
@@ -142,7 +143,12 @@ impl ClassicGroup {
         for &id in &late {
             self.remove(env, id, Removal::MissedSync);
         }
-        if !late.is_empty() {
+        let orphans = core::mem::take(&mut self.roster.orphaned_syncs);
+        for &id in &orphans {
+            self.record(env, GroupEvent::Removed(id, Removal::MissedSync));
+            env.meters[self.index].evictions += 1;
+        }
+        if !late.is_empty() || !orphans.is_empty() {
             self.membership_changed(env);
         }
     }

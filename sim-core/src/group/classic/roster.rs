@@ -33,6 +33,9 @@ pub(crate) struct Roster {
     /// Ids handed out with MEMBER_ID_REQUIRED and not used yet.
     pub pending: BTreeMap<MemberId, Timer>,
     pub instances: BTreeMap<Rc<str>, MemberId>,
+    /// Static members' old ids that owed a SyncGroup when they were replaced. Kafka goes on waiting
+    /// for them (`ClassicGroup.replaceStaticMember`), so the sync deadline rebalances the group.
+    pub orphaned_syncs: Vec<MemberId>,
     pub leader: Option<MemberId>,
     serial: u32,
 }
