@@ -1,1 +1,14 @@
 //! How a run is told: lessons, narration and diagrams.
+//!
+//! A [`lesson::Lesson`] and the reader's "what if" choices make a [`telling::Telling`], which
+//! gives each step's instant and caption. [`draw`] turns an instant into shapes.
+
+pub mod audit;
+pub mod course;
+pub mod draw;
+pub mod explain;
+pub mod figures;
+pub mod lesson;
+pub mod side;
+pub mod telling;
+pub mod text;

@@ -1,0 +1,50 @@
+//! Finds the lessons and languages, so that adding one needs no Rust.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let (texts, lessons) = (root.join("text"), root.join("../lessons"));
+    println!("cargo::rerun-if-changed={}", texts.display());
+    println!("cargo::rerun-if-changed={}", lessons.display());
+
+    let (mut languages, mut heads, mut files) = (String::new(), String::new(), String::new());
+    for path in entries(&texts)? {
+        writeln!(languages, "({:?}, include_str!({path:?})),", stem(&path))?;
+    }
+    for folder in entries(&lessons)?.iter().filter(|path| path.is_dir()) {
+        for path in entries(folder)? {
+            let name = path.file_name().unwrap_or_default();
+            writeln!(files, "({:?}, {name:?}, include_str!({path:?})),", stem(folder))?;
+            if path.extension().is_some_and(|extension| extension == "md") {
+                let text = fs::read_to_string(&path)?;
+                let head: Vec<_> =
+                    text.lines().filter(|line| !line.trim().is_empty()).take(2).collect();
+                writeln!(heads, "({:?}, {:?}, {:?}),", stem(folder), stem(&path), head.join("\n"))?;
+            }
+        }
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for (name, rows) in [("languages.rs", languages), ("heads.rs", heads), ("files.rs", files)] {
+        fs::write(out.join(name), format!("&[\n{rows}]"))?;
+    }
+    Ok(())
+}
+
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        paths.push(entry?.path());
+    }
+    paths.retain(|path| !stem(path).starts_with('.'));
+    paths.sort();
+    Ok(paths)
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,76 @@
+//! Which lessons there are, and in what order.
+
+use partiscope_sim::document::{Error, Table};
+
+use crate::lesson::Prose;
+use crate::text::Language;
+
+const ORDER: &str = include_str!("../../lessons/course.toml");
+/// Each lesson's title and summary in each language. The page fetches the rest when needed.
+const HEADS: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/heads.rs"));
+const FILES: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Course {
+    pub tracks: Vec<Track>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track {
+    pub id: String,
+    pub lessons: Vec<String>,
+}
+
+/// Where a lesson stands in the course.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub track: String,
+    /// From 1.
+    pub number: usize,
+    pub of: usize,
+    pub next: Option<String>,
+}
+
+impl Course {
+    pub fn built_in() -> Result<Self, Error> {
+        let mut tracks = Vec::new();
+        for track in &Table::parse(ORDER)?.items {
+            let lessons = track.texts()?.into_iter().map(str::to_owned).collect();
+            tracks.push(Track { id: track.key.clone(), lessons });
+        }
+        Ok(Self { tracks })
+    }
+
+    pub fn lessons(&self) -> impl Iterator<Item = &str> {
+        self.tracks.iter().flat_map(|track| &track.lessons).map(String::as_str)
+    }
+
+    pub fn place(&self, lesson: &str) -> Option<Place> {
+        self.tracks.iter().find_map(|track| {
+            let index = track.lessons.iter().position(|id| id == lesson)?;
+            let next = track.lessons.get(index + 1).cloned();
+            Some(Place {
+                track: track.id.clone(),
+                number: index + 1,
+                of: track.lessons.len(),
+                next,
+            })
+        })
+    }
+}
+
+/// A lesson's title and summary, without its steps.
+pub fn head(lesson: &str, language: &Language) -> Option<Prose> {
+    let (.., head) = HEADS.iter().find(|&&(id, code, _)| id == lesson && code == language.code)?;
+    Prose::read(head).ok()
+}
+
+/// A file of a lesson that was built into the program.
+pub fn file(lesson: &str, name: &str) -> Option<&'static str> {
+    FILES.iter().find(|&&(id, file, _)| id == lesson && file == name).map(|&(.., text)| text)
+}
+
+/// The folders in `lessons/`, whether or not the course lists them.
+pub fn folders() -> impl Iterator<Item = &'static str> {
+    FILES.iter().filter(|&&(_, file, _)| file == "lesson.toml").map(|&(id, ..)| id)
+}

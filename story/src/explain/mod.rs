@@ -1,0 +1,8 @@
+//! Puts events into words.
+
+mod fields;
+mod sentence;
+pub mod tags;
+
+pub use fields::{fields, gist, message_label};
+pub use sentence::{explain, is_alarming, note, sentence};

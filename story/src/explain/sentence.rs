@@ -1,0 +1,154 @@
+//! One sentence for each event, so that any scenario narrates itself.
+
+use partiscope_sim::partition::Partition;
+use partiscope_sim::protocol::{Assignments, Body, Request, Response};
+use partiscope_sim::trace::{
+    Callback, EventId, Exit, GroupEvent, MemberEvent, Removal, TopicEvent, What,
+};
+
+use super::tags;
+use crate::side::Side;
+use crate::text::{Language, number};
+
+/// Past this many, partitions and members are counted instead of listed.
+const LISTED: usize = 6;
+
+/// What happened.
+pub fn sentence(side: &Side, event: EventId, language: &Language) -> String {
+    let what = &side.events()[event].what;
+    let sentence = phrase("event", side, what, language);
+    match what {
+        What::Message { arrives: None, .. } => {
+            language.fill("event.dropped-message", &[("sentence", &sentence)])
+        }
+        _ => sentence,
+    }
+}
+
+/// What happened, in two or three words, for the events that the language has such a note for.
+pub fn note(side: &Side, event: EventId, language: &Language) -> Option<String> {
+    let what = &side.events()[event].what;
+    language.get(&format!("note.{}", tags::tag(what)))?;
+    Some(phrase("note", side, what, language))
+}
+
+/// Whether something failed or was lost.
+pub fn is_alarming(what: &What) -> bool {
+    use MemberEvent::{
+        CallbackBegan, Crashed, Exited, FaultBegan, MissedPollDeadline, Raised, RecordFailed,
+    };
+    match what {
+        What::Member(_, Exited(exit)) => *exit != Exit::Stopped,
+        What::Member(_, CallbackBegan { callback, .. }) => *callback == Callback::Lost,
+        What::Member(
+            _,
+            Crashed | FaultBegan(_) | MissedPollDeadline | Raised(_) | RecordFailed { .. },
+        ) => true,
+        What::Group(_, GroupEvent::Removed(_, why)) => *why != Removal::Left,
+        _ => false,
+    }
+}
+
+fn phrase(section: &str, side: &Side, what: &What, language: &Language) -> String {
+    let (variant, details) = details(side, what, language);
+    let mut values =
+        vec![("member", tags::member(what).map_or("", |member| side.member_name(member)))];
+    values.extend(details.iter().map(|(name, value)| (*name, value.as_str())));
+    let plain = format!("{section}.{}", tags::tag(what));
+    let special = format!("{plain}{variant}");
+    language.fill(if language.get(&special).is_some() { &special } else { &plain }, &values)
+}
+
+/// What happened, and what it followed from.
+pub fn explain(side: &Side, event: EventId, language: &Language) -> (String, Option<String>) {
+    let cause = side.events()[event].cause.map(|cause| sentence(side, cause, language));
+    (sentence(side, event, language), cause)
+}
+
+type Details = (&'static str, Vec<(&'static str, String)>);
+
+/// A suffix for the phrase's key, and the values that the phrase needs.
+fn details(side: &Side, what: &What, language: &Language) -> Details {
+    let topic = |topic: &usize| ("topic", side.run.scenario.topics[*topic].name.clone());
+    match what {
+        What::Message { message, .. } => match &message.body {
+            Body::Request { request: Request::SyncGroup(plan), .. } if !plan.is_empty() => {
+                ("-leader", Vec::new())
+            }
+            Body::Request { .. } => ("", Vec::new()),
+            Body::Response(Response::Joined(joined)) => {
+                let variant = if joined.leader == joined.member_id { "-leader" } else { "" };
+                (variant, vec![("generation", joined.generation.to_string())])
+            }
+            Body::Response(Response::Synced(share)) => {
+                ("", vec![("partitions", partitions(side, share, language))])
+            }
+            Body::Response(response) => ("", vec![("api", response.api().name().to_owned())]),
+        },
+        What::Member(_, event) => member_details(side, event, language),
+        What::Group(_, GroupEvent::Entered { generation, .. }) => {
+            ("", vec![("generation", generation.to_string())])
+        }
+        What::Group(..) => ("", Vec::new()),
+        What::Topic(index, TopicEvent::Grown { partitions }) => {
+            ("", vec![topic(index), ("partitions", number(u64::from(*partitions)))])
+        }
+        What::Topic(index, TopicEvent::Produced { records }) => {
+            ("", vec![topic(index), ("records", language.count("count.records", *records))])
+        }
+    }
+}
+
+fn member_details(side: &Side, event: &MemberEvent, language: &Language) -> Details {
+    match event {
+        MemberEvent::Exited(Exit::Refused(error)) => {
+            ("-error", vec![("error", error.name().to_owned())])
+        }
+        MemberEvent::Exited(Exit::Raised(error)) => {
+            ("-error", vec![("error", error.name().to_owned())])
+        }
+        MemberEvent::LongBatch { records, takes } => (
+            "",
+            vec![
+                ("records", language.count("count.records", *records)),
+                ("takes", language.duration(*takes)),
+            ],
+        ),
+        MemberEvent::CallbackBegan { partitions: list, .. }
+        | MemberEvent::CallbackEnded { partitions: list, .. } => (
+            if list.is_empty() { "-empty" } else { "" },
+            vec![("partitions", partitions(side, list, language))],
+        ),
+        MemberEvent::Computed { assignor, assignments, .. } => (
+            "",
+            vec![
+                ("assignor", assignor.name().to_owned()),
+                ("plan", plan(side, assignments, language)),
+            ],
+        ),
+        MemberEvent::Positioned { partition, offset, .. }
+        | MemberEvent::RecordFailed { partition, offset, .. } => {
+            ("", vec![("partition", side.partition_label(*partition)), ("offset", number(*offset))])
+        }
+        _ => ("", Vec::new()),
+    }
+}
+
+fn partitions(side: &Side, partitions: &[Partition], language: &Language) -> String {
+    if partitions.len() > LISTED {
+        language.count("count.partitions", partitions.len() as u64)
+    } else {
+        language.list(&side.partition_labels(partitions))
+    }
+}
+
+/// "A: P0 and P1; B: P2".
+fn plan(side: &Side, assignments: &Assignments, language: &Language) -> String {
+    if assignments.len() > LISTED {
+        return language.count("count.members", assignments.len() as u64);
+    }
+    let shares = assignments.iter().map(|(id, share)| {
+        format!("{}: {}", side.member_name(id.member), partitions(side, share, language))
+    });
+    shares.collect::<Vec<_>>().join("; ")
+}

@@ -1,0 +1,145 @@
+//! The names by which lessons refer to events.
+
+use partiscope_sim::protocol::{Api, ErrorCode, Exception};
+use partiscope_sim::scenario::{Fault, GiveUp, MemberIndex, Retry};
+use partiscope_sim::trace::{
+    Callback, GroupEvent, MemberEvent, Reaction, Removal, TopicEvent, What,
+};
+
+/// Moments that the lanes show, although no one actor brings them about.
+pub const ALL_PAUSED: &str = "all-paused";
+pub const ALL_FLOWING: &str = "all-flowing";
+
+const APIS: [(Api, &str); 7] = [
+    (Api::JoinGroup, "JoinGroup-answer"),
+    (Api::SyncGroup, "SyncGroup-answer"),
+    (Api::Heartbeat, "Heartbeat-answer"),
+    (Api::LeaveGroup, "LeaveGroup-answer"),
+    (Api::OffsetCommit, "OffsetCommit-answer"),
+    (Api::OffsetFetch, "OffsetFetch-answer"),
+    (Api::Metadata, "Metadata-answer"),
+];
+
+const OTHERS: &str = "all-paused all-flowing started asked-to-stop crashed stalled frozen isolated \
+    resumed thawed reconnected exited long-batch missed-poll-deadline revoked lost assigned \
+    revoked-done lost-done assigned-done computed noticed-growth positioned offset-reset \
+    record-failed will-resubscribe resent dropped parked dead-lettered gave-up resubscribed Empty \
+    PreparingRebalance CompletingRebalance Stable admitted removed left session-expired missed-join \
+    missed-sync group-full replaced grown produced";
+
+pub fn all() -> Vec<&'static str> {
+    let messages = APIS.iter().flat_map(|&(api, answer)| [api.name(), answer]);
+    let errors =
+        ErrorCode::ALL.map(ErrorCode::name).into_iter().chain(Exception::ALL.map(Exception::name));
+    messages.chain(errors).chain(OTHERS.split(' ')).collect()
+}
+
+pub fn exists(tag: &str) -> bool {
+    all().contains(&tag)
+}
+
+/// The most exact name of an event.
+pub fn tag(what: &What) -> &'static str {
+    match what {
+        What::Message { message, .. } => match message.error() {
+            Some(error) => error.name(),
+            None if message.is_request() => message.api().name(),
+            None => {
+                APIS.iter().find(|(api, _)| *api == message.api()).map_or("", |(_, answer)| answer)
+            }
+        },
+        What::Member(_, event) => member_tag(event),
+        What::Group(_, GroupEvent::Entered { state, .. }) => state.name(),
+        What::Group(_, GroupEvent::Admitted(_)) => "admitted",
+        What::Group(_, GroupEvent::Replaced { .. }) => "replaced",
+        What::Group(_, GroupEvent::Removed(_, why)) => match why {
+            Removal::Left => "left",
+            Removal::SessionExpired => "session-expired",
+            Removal::MissedJoin => "missed-join",
+            Removal::MissedSync => "missed-sync",
+            Removal::GroupFull => "group-full",
+        },
+        What::Topic(_, TopicEvent::Grown { .. }) => "grown",
+        What::Topic(_, TopicEvent::Produced { .. }) => "produced",
+    }
+}
+
+fn member_tag(event: &MemberEvent) -> &'static str {
+    let by_callback = |callback: &Callback, names: [_; 3]| names[*callback as usize];
+    let by_fault = |fault: &Fault, names: [_; 3]| names[*fault as usize];
+    match event {
+        MemberEvent::Started => "started",
+        MemberEvent::AskedToStop => "asked-to-stop",
+        MemberEvent::Crashed => "crashed",
+        MemberEvent::FaultBegan(fault) => by_fault(fault, ["stalled", "frozen", "isolated"]),
+        MemberEvent::FaultEnded(fault) => by_fault(fault, ["resumed", "thawed", "reconnected"]),
+        MemberEvent::Exited(_) => "exited",
+        MemberEvent::LongBatch { .. } => "long-batch",
+        MemberEvent::MissedPollDeadline => "missed-poll-deadline",
+        MemberEvent::CallbackBegan { callback, .. } => {
+            by_callback(callback, ["revoked", "lost", "assigned"])
+        }
+        MemberEvent::CallbackEnded { callback, .. } => {
+            by_callback(callback, ["revoked-done", "lost-done", "assigned-done"])
+        }
+        MemberEvent::Computed { .. } => "computed",
+        MemberEvent::NoticedGrowth => "noticed-growth",
+        MemberEvent::Positioned { from_commit: true, .. } => "positioned",
+        MemberEvent::Positioned { from_commit: false, .. } => "offset-reset",
+        MemberEvent::Raised(exception) => exception.name(),
+        MemberEvent::Resubscribed => "resubscribed",
+        MemberEvent::RecordFailed { reaction, .. } => match reaction {
+            Reaction::Retry(Retry::Resubscribe | Retry::Reopen) => "will-resubscribe",
+            Reaction::Retry(Retry::Resend { .. }) => "resent",
+            Reaction::GiveUp(GiveUp::Drop) => "dropped",
+            Reaction::GiveUp(GiveUp::Park) => "parked",
+            Reaction::GiveUp(GiveUp::DeadLetter { .. }) => "dead-lettered",
+            Reaction::GiveUp(GiveUp::Exit) => "gave-up",
+        },
+    }
+}
+
+pub fn matches(what: &What, name: &str) -> bool {
+    match (what, name) {
+        (What::Group(_, GroupEvent::Removed(..)), "removed") => true,
+        (What::Member(_, MemberEvent::RecordFailed { .. }), "record-failed") => true,
+        _ => tag(what) == name,
+    }
+}
+
+/// Whom an event is about.
+pub fn member(what: &What) -> Option<MemberIndex> {
+    match what {
+        What::Message { message, .. } => Some(message.header.member),
+        What::Member(member, _) => Some(*member),
+        What::Group(_, GroupEvent::Admitted(id) | GroupEvent::Removed(id, _)) => Some(id.member),
+        What::Group(_, GroupEvent::Replaced { new, .. }) => Some(new.member),
+        What::Group(_, GroupEvent::Entered { .. }) | What::Topic(..) => None,
+    }
+}
+
+/// Whether an event is part of everyday running, and not worth a line of its own.
+pub fn is_routine(what: &What) -> bool {
+    match what {
+        What::Message { message, .. } => message.is_routine(),
+        What::Member(_, event) => {
+            matches!(
+                event,
+                MemberEvent::LongBatch { .. } | MemberEvent::Positioned { from_commit: true, .. }
+            )
+        }
+        What::Group(..) | What::Topic(..) => false,
+    }
+}
+
+/// Whether an event comes from outside Kafka: a fault, a deploy, or a record that throws.
+pub fn is_incident(what: &What) -> bool {
+    use MemberEvent::{AskedToStop, Crashed, FaultBegan, FaultEnded, RecordFailed, Started};
+    matches!(
+        what,
+        What::Member(
+            _,
+            Started | AskedToStop | Crashed | FaultBegan(_) | FaultEnded(_) | RecordFailed { .. }
+        ) | What::Topic(_, TopicEvent::Grown { .. })
+    )
+}

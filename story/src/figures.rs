@@ -1,0 +1,109 @@
+//! The measured values that a lesson can put under its diagrams.
+
+use partiscope_sim::summary::{GroupSummary, Node};
+use partiscope_sim::time::Time;
+
+use crate::side::{GROUP, Side};
+use crate::telling::Value;
+use crate::text::{Language, number};
+
+/// Names in a group's summary.
+pub const FIGURES: &[&str] = &[
+    "rebalances",
+    "evictions",
+    "moved",
+    "imbalance",
+    "paused_partitions",
+    "paused_ms",
+    "longest_pause_ms",
+    "stop_the_world_ms",
+    "processed",
+    "duplicates",
+    "lost",
+    "peak_lag",
+    "end_lag",
+    "failures.thrown",
+    "failures.resubscribed",
+    "failures.resent",
+    "failures.dropped",
+    "failures.parked",
+    "failures.dead_lettered",
+];
+
+/// Red means paused, failed or lost.
+const ALARMING: &[&str] = &["stop_the_world_ms", "lost", "failures.dropped"];
+
+/// One figure of one side at one instant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    pub text: String,
+    pub amount: u64,
+    pub alarming: bool,
+}
+
+pub fn reading(side: &Side, figure: &str, at: Time, language: &Language) -> Reading {
+    let read = |summary: &GroupSummary| {
+        let value = summary_value(summary, &figure.split('.').collect::<Vec<_>>())
+            .unwrap_or(Value::Missing);
+        let amount = value.amount().unwrap_or_default();
+        let text = match (figure, &value) {
+            ("paused_partitions", _) => language.fill(
+                "figure.of",
+                &[("n", &number(amount)), ("all", &number(side.partitions.len() as u64))],
+            ),
+            (_, Value::Duration(Time::ZERO)) => language.fill("unit.s", &[("n", "0")]),
+            _ => value.show(language).unwrap_or_default(),
+        };
+        Reading { text, amount, alarming: amount > 0 && ALARMING.contains(&figure) }
+    };
+    if at >= side.duration() {
+        read(&side.run.summary.groups[GROUP])
+    } else {
+        read(&side.snapshot(at).summary.groups[GROUP])
+    }
+}
+
+pub(crate) fn summary_value(summary: &GroupSummary, path: &[&str]) -> Option<Value> {
+    if path == ["imbalance"] {
+        let loads = || summary.assignment.iter().map(|(_, owned)| owned.len() as u64);
+        return Some(Value::Number(loads().max().unwrap_or(0) - loads().min().unwrap_or(0)));
+    }
+    if let ["errors", name] = path
+        && !crate::explain::tags::exists(name)
+    {
+        return None;
+    }
+    let tree = summary.tree();
+    let &Node::Number(number) = path.iter().try_fold(&tree, |node, key| node.get(key))? else {
+        return None;
+    };
+    Some(match path {
+        [first, ..] if first.starts_with("paused_ms") => {
+            Value::PartitionSeconds(Time::from_millis(number))
+        }
+        [name] if name.ends_with("_ms") => Value::Duration(Time::from_millis(number)),
+        _ => Value::Number(number),
+    })
+}
+
+/// The settings that tell one side of a comparison from another.
+pub fn settings_note(side: &Side) -> String {
+    let Some(founder) = side.founder() else { return String::new() };
+    let Some(assignor) = side.snapshot(Time::ZERO).groups[GROUP].assignor else {
+        return "assign()".to_owned();
+    };
+    let membership = if founder.instance_id.is_some() { " · group.instance.id" } else { "" };
+    format!("{}{membership}", assignor.name())
+}
+
+/// The application's times, which decide how long a rebalance takes, so a comparison states them.
+pub fn conditions_note(side: &Side, language: &Language) -> String {
+    let Some(founder) = side.founder() else { return String::new() };
+    let [process, revoke, assign] =
+        [founder.app.process, founder.app.on_revoke, founder.app.on_assign]
+            .map(|time| language.duration(time));
+    language.fill(
+        "figure.conditions",
+        &[("process", &process), ("revoke", &revoke), ("assign", &assign)],
+    )
+}

@@ -1,0 +1,112 @@
+//! "What if" controls.
+
+use partiscope_sim::document::{Error, Item, Value, parse_duration};
+use partiscope_sim::scenario::{ScenarioFile, read_with};
+use partiscope_sim::time::Time;
+
+use super::Lesson;
+use super::script::each;
+
+/// A slider with a few stops, so that the tests can try every combination.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Control {
+    pub id: String,
+    /// The places in the scenario that it sets.
+    pub paths: Vec<String>,
+    pub stops: Vec<Stop>,
+    /// The stop that the scenario file itself has.
+    pub start: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stop {
+    /// As it stands in an address.
+    pub name: String,
+    pub toml: String,
+    pub duration: Option<Time>,
+}
+
+/// The chosen stop of each of a lesson's controls.
+pub type Choices = Vec<usize>;
+
+impl Control {
+    pub(super) fn read(item: &Item) -> Result<Self, Error> {
+        let table = item.table()?;
+        table.allow_only(&["id", "set", "values", "start"])?;
+        let set = table.require("set")?;
+        let paths = each(set.list().unwrap_or(std::slice::from_ref(set)), |path| {
+            Ok(path.text()?.to_owned())
+        })?;
+        let in_millis = paths.iter().all(|path| path.ends_with(".ms"));
+        let stops = each(table.require("values")?.list()?, |value| Stop::read(value, in_millis))?;
+        let start = table.require("start")?;
+        let wanted = Stop::read(start, in_millis)?;
+        let start = stops
+            .iter()
+            .position(|stop| *stop == wanted)
+            .ok_or_else(|| start.must_be("one of `values`"))?;
+        let id = table.require("id")?;
+        if ["step", "steps", "lang", "theme", "embed", "present", "autoplay"].contains(&id.text()?)
+        {
+            return Err(id.must_be("a name that addresses do not use already"));
+        }
+        Ok(Self { id: id.text()?.to_owned(), paths, stops, start })
+    }
+}
+
+impl Stop {
+    fn read(item: &Item, in_millis: bool) -> Result<Self, Error> {
+        let plain = |name: String, duration| Self { toml: name.clone(), name, duration };
+        Ok(match &item.value {
+            Value::Text(text) => Self {
+                name: text.clone(),
+                toml: format!("'{text}'"),
+                duration: parse_duration(text).ok(),
+            },
+            Value::Integer(number) => plain(
+                number.to_string(),
+                in_millis.then(|| Time::from_millis(number.unsigned_abs())),
+            ),
+            Value::Decimal(number) => plain(number.clone(), None),
+            Value::Bool(value) => plain(value.to_string(), None),
+            Value::List(_) | Value::Table(_) => {
+                return Err(item.must_be("a number, text, true or false"));
+            }
+        })
+    }
+}
+
+impl Lesson {
+    pub fn starting_choices(&self) -> Choices {
+        self.controls.iter().map(|control| control.start).collect()
+    }
+
+    /// Moves the control `id` to the stop `name`, or says that there is no such thing.
+    pub fn choose(&self, choices: &mut Choices, id: &str, name: &str) -> Option<()> {
+        let control = self.controls.iter().position(|control| control.id == id)?;
+        choices[control] =
+            self.controls[control].stops.iter().position(|stop| stop.name == name)?;
+        Some(())
+    }
+
+    /// The lesson's scenario with the chosen values in it.
+    pub fn scenario_with(&self, choices: &Choices) -> Result<ScenarioFile, Error> {
+        let mut overrides = Vec::new();
+        for (control, &stop) in self.controls.iter().zip(choices) {
+            let value = control.stops[stop].toml.as_str();
+            overrides.extend(control.paths.iter().map(|path| (path.as_str(), value)));
+        }
+        read_with(&self.scenario, &overrides)
+    }
+
+    pub fn every_choice(&self) -> Vec<Choices> {
+        self.controls.iter().fold(vec![Vec::new()], |so_far, control| {
+            let with = |choices: &Choices, stop| [choices.as_slice(), &[stop]].concat();
+            let stops = 0..control.stops.len();
+            so_far
+                .iter()
+                .flat_map(|choices| stops.clone().map(move |stop| with(choices, stop)))
+                .collect()
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! A lesson, run with the reader's choices.
+
+mod caption;
+mod facts;
+mod glide;
+mod locate;
+mod value;
+
+use std::rc::Rc;
+
+pub use caption::{Caption, Choice, Question};
+pub use facts::Facts;
+pub use glide::Glide;
+pub use locate::Instant;
+use partiscope_sim::document::Error;
+use partiscope_sim::expect::Unmet;
+use partiscope_sim::run::{Options, Run};
+use partiscope_sim::time::Time;
+pub use value::Value;
+
+use crate::draw::Axis;
+use crate::lesson::{Choices, Lesson, LessonError, SCENARIO_FILE, SCRIPT_FILE};
+use crate::side::Side;
+
+#[derive(Debug)]
+pub struct Telling {
+    pub lesson: Rc<Lesson>,
+    pub choices: Choices,
+    pub sides: Vec<Side>,
+    /// Where each of the lesson's anchors lies, if its event happens.
+    pub instants: Vec<Option<Instant>>,
+    /// What the scenario expects and the runs do not give.
+    pub unmet: Vec<(String, Unmet)>,
+    /// For each step, the sides on screen.
+    casts: Vec<Vec<usize>>,
+    /// For each step, the axis that those sides share.
+    axes: Vec<Rc<Axis>>,
+}
+
+impl Telling {
+    pub fn new(lesson: Rc<Lesson>, choices: Choices) -> Result<Self, LessonError> {
+        let mut telling =
+            Self::run(lesson, choices).map_err(LessonError::in_file(SCENARIO_FILE))?;
+        telling.stage().map_err(LessonError::in_file(SCRIPT_FILE))?;
+        Ok(telling)
+    }
+
+    fn run(lesson: Rc<Lesson>, choices: Choices) -> Result<Self, Error> {
+        let (mut sides, mut unmet) = (Vec::new(), Vec::new());
+        for variant in lesson.scenario_with(&choices)?.variants {
+            if variant.scenario.groups.is_empty() {
+                return Err(Error::new(None, "a lesson needs a group"));
+            }
+            let run =
+                Run::new(variant.scenario, Options { trace_routine: true, ..Options::default() });
+            let run = run.map_err(|error| Error::new(None, error.to_string()))?;
+            let failures = variant.expect.check(&run.summary.tree());
+            unmet.extend(failures.into_iter().map(|failure| (variant.name.clone(), failure)));
+            sides.push(Side::new(variant.name, run));
+        }
+        Ok(Self {
+            lesson,
+            choices,
+            sides,
+            instants: Vec::new(),
+            unmet,
+            casts: Vec::new(),
+            axes: Vec::new(),
+        })
+    }
+
+    fn stage(&mut self) -> Result<(), Error> {
+        for (step, anchor) in self.lesson.steps.iter().zip(&self.lesson.anchors) {
+            let named = step.sides.iter().map(|name| self.side_named(name, anchor.line));
+            let mut cast = named.collect::<Result<Vec<_>, _>>()?;
+            if cast.is_empty() {
+                cast.extend(0..self.sides.len());
+            }
+            let same_cast = self.casts.iter().position(|earlier| *earlier == cast);
+            let axis = same_cast.map(|earlier| self.axes[earlier].clone()).unwrap_or_else(|| {
+                let lanes = cast.iter().flat_map(|&side| self.sides[side].run.trace.lanes.values());
+                let end =
+                    cast.iter().map(|&side| self.sides[side].duration()).max().unwrap_or_default();
+                Rc::new(Axis::new(
+                    &lanes.map(Vec::as_slice).collect::<Vec<_>>(),
+                    end,
+                    self.lesson.fold,
+                ))
+            });
+            self.casts.push(cast);
+            self.axes.push(axis);
+        }
+        self.instants = self.locate_all()?;
+        Ok(())
+    }
+
+    fn side_named(&self, name: &str, line: Option<usize>) -> Result<usize, Error> {
+        let side = self.sides.iter().position(|side| side.name == name);
+        side.ok_or_else(|| Error::new(line, format!("the scenario has no variant `{name}`")))
+    }
+
+    pub fn cast(&self, step: usize) -> &[usize] {
+        &self.casts[step]
+    }
+
+    pub fn axis(&self, step: usize) -> &Rc<Axis> {
+        &self.axes[step]
+    }
+
+    /// A step whose event does not happen stays where the one before it was.
+    pub fn step_time(&self, step: usize) -> Time {
+        self.instants[..=step]
+            .iter()
+            .rev()
+            .flatten()
+            .next()
+            .map_or(Time::ZERO, |instant| instant.at)
+    }
+
+    /// The step that narrates `at`, among those that show the same sides as `near`.
+    pub fn step_at(&self, at: Time, near: usize) -> usize {
+        if self.step_time(near) == at {
+            return near;
+        }
+        let alike = || {
+            (0..self.casts.len()).filter(|&step| {
+                self.casts[step] == self.casts[near] && self.instants[step].is_some()
+            })
+        };
+        let begun = alike()
+            .filter(|&step| self.step_time(step) <= at)
+            .max_by_key(|&step| self.step_time(step));
+        begun.or(alike().next()).unwrap_or(near)
+    }
+
+    /// The way from `from` to a step's instant.
+    pub fn glide(&self, from: Time, step: usize) -> Glide {
+        let sides: Vec<_> = self.cast(step).iter().map(|&side| &self.sides[side]).collect();
+        Glide::new(&sides, from, self.step_time(step))
+    }
+}

@@ -1,0 +1,9 @@
+//! Words and numbers in the reader's language.
+
+mod language;
+mod quantities;
+mod rich;
+
+pub use language::Language;
+pub use quantities::{clock, number, precise_clock, tenths};
+pub use rich::{Piece, Rich, Style};

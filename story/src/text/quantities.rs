@@ -1,0 +1,78 @@
+//! Numbers, durations and clock times, rounded as a person would say them.
+
+use partiscope_sim::document::Thousands;
+use partiscope_sim::time::Time;
+
+use super::Language;
+
+pub fn number(value: u64) -> String {
+    Thousands(value).to_string()
+}
+
+/// Seconds, with one decimal where that says something: "0.4", "12.5", "3", "1,250".
+pub fn tenths(time: Time) -> String {
+    match (time.0 + 50_000) / 100_000 {
+        0 if time > Time::ZERO => "<0.1".to_owned(),
+        tenths if tenths >= 1_000 || tenths % 10 == 0 => number((tenths + 5) / 10),
+        tenths => format!("{}.{}", tenths / 10, tenths % 10),
+    }
+}
+
+/// "5:13", or "1:05:13" from an hour on.
+pub fn clock(at: Time) -> String {
+    let seconds = at.0 / 1_000_000;
+    match (seconds / 3_600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+/// "5:13.100".
+pub fn precise_clock(at: Time) -> String {
+    format!("{}.{:03}", clock(at), at.0 / 1_000 % 1_000)
+}
+
+impl Language {
+    /// "250 ms", "1.2 s", "5 min 3 s".
+    pub fn duration(&self, time: Time) -> String {
+        let unit = |unit, amount: &str| self.fill(unit, &[("n", amount)]);
+        let two_units = |large, small, smalls: u64| match smalls % 60 {
+            0 => unit(large, &number(smalls / 60)),
+            rest => format!("{} {}", unit(large, &number(smalls / 60)), unit(small, &number(rest))),
+        };
+        match time.millis() {
+            millis @ 0..1_000 => unit("unit.ms", &number(millis)),
+            1_000..59_950 => unit("unit.s", &tenths(time)),
+            millis @ 59_950..3_599_500 => two_units("unit.min", "unit.s", (millis + 500) / 1_000),
+            millis => two_units("unit.h", "unit.min", (millis + 30_000) / 60_000),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_round_to_what_a_person_would_say() {
+        let english = Language::default();
+        let said = [0, 7, 1_000, 1_240, 59_960, 303_400, 3_599_900, 5_400_000]
+            .map(|millis| english.duration(Time::from_millis(millis)).replace('\u{a0}', " "));
+        let expected = ["0 ms", "7 ms", "1 s", "1.2 s", "1 min", "5 min 3 s", "1 h", "1 h 30 min"];
+        assert_eq!(said, expected);
+    }
+
+    #[test]
+    fn a_pause_that_happened_is_never_shown_as_zero() {
+        assert_eq!(
+            [0, 4, 24_440].map(|millis| tenths(Time::from_millis(millis))),
+            ["0", "<0.1", "24.4"]
+        );
+    }
+
+    #[test]
+    fn clocks_never_round_up() {
+        assert_eq!(precise_clock(Time(313_100_900)), "5:13.100");
+        assert_eq!(clock(Time::from_millis(3_913_999)), "1:05:13");
+    }
+}

@@ -1,0 +1,75 @@
+//! Text with `code` and **strong** parts. It is never HTML, so nothing in it can become markup.
+
+use std::fmt;
+
+use super::language::fill_placeholders;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Code,
+    Strong,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    pub style: Style,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rich(pub Vec<Piece>);
+
+impl Rich {
+    pub fn parse(source: &str) -> Self {
+        let mut pieces = Vec::new();
+        for (style, part) in [Style::Plain, Style::Code].into_iter().cycle().zip(source.split('`'))
+        {
+            if style == Style::Code {
+                pieces.push(Piece { style, text: part.to_owned() });
+                continue;
+            }
+            let parts = [Style::Plain, Style::Strong].into_iter().cycle().zip(part.split("**"));
+            pieces.extend(parts.map(|(style, text)| Piece { style, text: text.to_owned() }));
+        }
+        pieces.retain(|piece| !piece.text.is_empty());
+        Self(pieces)
+    }
+
+    /// Replaces each `{name}`, after the styles are settled, so that a value cannot change them.
+    pub fn fill(mut self, value: &mut dyn FnMut(&str) -> String) -> Self {
+        for piece in &mut self.0 {
+            piece.text = fill_placeholders(&piece.text, value);
+        }
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl fmt::Display for Rich {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|piece| f.write_str(&piece.text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_cannot_bring_styles_or_placeholders_of_its_own() {
+        let rich = Rich::parse("`poll()` by **{who}**.").fill(&mut |_| "`{x}` **".to_owned());
+        let pieces: Vec<_> =
+            rich.0.iter().map(|piece| (piece.style, piece.text.as_str())).collect();
+        let expected = [
+            (Style::Code, "poll()"),
+            (Style::Plain, " by "),
+            (Style::Strong, "`{x}` **"),
+            (Style::Plain, "."),
+        ];
+        assert_eq!(pieces, expected);
+    }
+}
