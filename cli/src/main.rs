@@ -1,6 +1,8 @@
 //! The `partiscope` command: a thin shell around the simulator.
 
 mod console;
+mod lesson;
+mod narrate;
 mod play;
 mod table;
 
@@ -8,31 +10,75 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{Args, Parser};
 use partiscope_sim::summary::Node;
+use partiscope_story::text::Language;
 
 use console::{note, print};
 use play::Played;
 
-/// Simulates Apache Kafka's consumer groups from a scenario file.
+/// Simulates Apache Kafka's consumer groups from a scenario file or a lesson.
 #[derive(Parser)]
 #[command(name = "partiscope", version)]
 #[command(after_help = "Exit status: 0, 1 for an unmet `expect`, or 2 for bad input.")]
 enum Command {
-    /// Play a scenario and print its variants side by side
-    Run {
-        /// A scenario in TOML, or - for standard input
-        file: PathBuf,
-        /// Print the summaries as JSON
-        #[arg(long)]
-        json: bool,
-    },
-    /// Validate scenarios, play them and test their `expect`
+    /// Play a scenario or a lesson, and print its variants side by side
+    Run(RunOptions),
+    /// Validate scenarios or lessons, play them and test what they expect
     Check {
         /// Scenarios in TOML, or - for standard input
-        #[arg(required = true, value_name = "FILE")]
+        #[arg(required_unless_present = "lesson", value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// A lesson's id, or the path of its folder
+        #[arg(long, value_name = "ID")]
+        lesson: Vec<String>,
     },
+    /// List the lessons
+    Lessons {
+        /// Print their ids, titles and numbers of steps as JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        language: LanguageOption,
+    },
+}
+
+#[derive(Args)]
+struct RunOptions {
+    /// A scenario in TOML, or - for standard input
+    #[arg(required_unless_present = "lesson", conflicts_with_all = ["lesson", "set", "steps"])]
+    file: Option<PathBuf>,
+    /// A lesson's id, or the path of its folder
+    #[arg(long, value_name = "ID")]
+    lesson: Option<String>,
+    /// Move one of the lesson's "what if" controls
+    #[arg(long, value_name = "CONTROL=VALUE")]
+    set: Vec<String>,
+    /// Print the summaries as JSON
+    #[arg(long, group = "output")]
+    json: bool,
+    /// Narrate the events before the summaries
+    #[arg(long, group = "output")]
+    trace: bool,
+    /// Print the lesson's captions before the summaries
+    #[arg(long, group = "output")]
+    steps: bool,
+    #[command(flatten)]
+    language: LanguageOption,
+}
+
+#[derive(Args)]
+struct LanguageOption {
+    /// The language of titles and narration
+    #[arg(long, default_value = Language::DEFAULT)]
+    #[arg(value_parser = clap::builder::PossibleValuesParser::new(Language::codes()))]
+    lang: String,
+}
+
+impl LanguageOption {
+    fn load(&self) -> Language {
+        Language::named(&self.lang).unwrap_or_default()
+    }
 }
 
 /// The exit status. With several files, the worst one counts.
@@ -45,9 +91,14 @@ enum Status {
 
 fn main() -> ExitCode {
     let status = match Command::parse() {
-        Command::Run { file, json } => report(run(&file, json)),
-        Command::Check { files } => {
-            files.iter().map(|file| report(check(file))).fold(Status::Met, Status::max)
+        Command::Run(options) => report(run(&options)),
+        Command::Check { files, lesson } => {
+            let outcomes = files.iter().map(|file| check(file));
+            let outcomes = outcomes.chain(lesson.iter().map(|name| check_lesson(name)));
+            outcomes.map(report).fold(Status::Met, Status::max)
+        }
+        Command::Lessons { json, language } => {
+            report(lesson::list(&language.load(), json).map(|()| Status::Met))
         }
     };
     ExitCode::from(status as u8)
@@ -60,9 +111,16 @@ fn report(outcome: Result<Status>) -> Status {
     })
 }
 
-fn run(file: &Path, json: bool) -> Result<Status> {
-    let played = play::file(file)?;
-    if json {
+fn run(options: &RunOptions) -> Result<Status> {
+    let language = options.language.load();
+    let watch = |variant, run| {
+        if options.trace { narrate::events(variant, run, &language) } else { Ok(()) }
+    };
+    let played = match &options.file {
+        Some(file) => play::file(file, &watch)?,
+        None => lesson::play(options, &language, &watch)?,
+    };
+    if options.json {
         let root = Node::Table(vec![("variants".into(), Node::Table(played.summaries.clone()))]);
         print(&serde_json::to_string_pretty(&root)?)?;
     } else {
@@ -75,7 +133,7 @@ fn run(file: &Path, json: bool) -> Result<Status> {
 }
 
 fn check(file: &Path) -> Result<Status> {
-    let played = play::file(file)?;
+    let played = play::file(file, &|_, _| Ok(()))?;
     let status = verdict(&played);
     let Played { name, expectations, unmet, .. } = played;
     print(&match (expectations, unmet.len()) {
@@ -84,6 +142,13 @@ fn check(file: &Path) -> Result<Status> {
         (all, unmet) => format!("{name}: FAILED, {} of {all} expectations met", all - unmet),
     })?;
     Ok(status)
+}
+
+fn check_lesson(name: &str) -> Result<Status> {
+    let faults = lesson::read(name)?.audit();
+    faults.iter().for_each(|fault| note(&format!("unmet: {name}: {fault}")));
+    print(&format!("{name}: {}", if faults.is_empty() { "ok" } else { "FAILED" }))?;
+    Ok(if faults.is_empty() { Status::Met } else { Status::Unmet })
 }
 
 /// Notes what was ignored and what was not met.

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use partiscope_sim::document::{MAX_BYTES, Thousands};
 use partiscope_sim::run::{Options, Run};
-use partiscope_sim::scenario::{self, Unmet};
+use partiscope_sim::scenario::{self, ScenarioFile, Unmet};
 use partiscope_sim::summary::Node;
 
 #[derive(Default)]
@@ -23,12 +23,15 @@ pub struct Played {
     pub unmet: Vec<(String, Unmet)>,
 }
 
-pub fn file(path: &Path) -> Result<Played> {
+/// Takes each variant's name and run as it finishes, so that only one is in memory at a time.
+pub type Watcher<'a> = &'a dyn Fn(String, Run) -> Result<()>;
+
+pub fn file(path: &Path, watch: Watcher) -> Result<Played> {
     let (name, source) = match path.to_str() {
         Some("-") => ("standard input".into(), read(io::stdin())),
         _ => (path.display().to_string(), File::open(path).map_err(Into::into).and_then(read)),
     };
-    source.and_then(|source| text(&name, &source)).context(name)
+    source.and_then(|source| variants(&name, scenario::read(&source)?, watch)).context(name)
 }
 
 fn read(source: impl Read) -> Result<String> {
@@ -39,8 +42,7 @@ fn read(source: impl Read) -> Result<String> {
     String::from_utf8(bytes).context("a scenario must be saved as UTF-8")
 }
 
-fn text(name: &str, text: &str) -> Result<Played> {
-    let file = scenario::read(text)?;
+pub fn variants(name: &str, file: ScenarioFile, watch: Watcher) -> Result<Played> {
     let mut played = Played { name: name.into(), ignored: file.ignored, ..Played::default() };
     for variant in file.variants {
         let run = Run::new(variant.scenario, Options::default())
@@ -50,7 +52,8 @@ fn text(name: &str, text: &str) -> Result<Played> {
         played.unmet.extend(unmet.map(|unmet| (variant.name.clone(), unmet)));
         played.expectations += variant.expect.len();
         played.title = played.title.or(run.scenario.title.clone());
-        played.summaries.push((variant.name, summary));
+        played.summaries.push((variant.name.clone(), summary));
+        watch(variant.name, run)?;
     }
     Ok(played)
 }

@@ -1,0 +1,88 @@
+//! Finds, lists and plays lessons.
+
+use std::fs;
+use std::path::{Path, is_separator};
+
+use anyhow::{Context, Error, Result, ensure};
+use partiscope_sim::document::suggest;
+use partiscope_story::audit::Edition;
+use partiscope_story::course::Course;
+use partiscope_story::lesson::{Choices, Lesson, Prose};
+use partiscope_story::telling::Telling;
+use partiscope_story::text::Language;
+use serde_json::json;
+
+use crate::console::print;
+use crate::play::{self, Played, Watcher};
+use crate::{RunOptions, narrate};
+
+/// A name with a slash in it is a folder, so that an author need not rebuild the command.
+pub fn read(name: &str) -> Result<Edition> {
+    let edition = if name.contains(is_separator) {
+        Edition::read(&|file| {
+            fs::read_to_string(Path::new(name).join(file))
+                .map_err(|error| format!("{file}: {error}"))
+        })
+    } else {
+        let course = Course::built_in()?;
+        let known: Vec<_> = course.lessons().collect();
+        ensure!(known.contains(&name), "there is no lesson `{name}`{}", suggest(name, &known));
+        Edition::built_in(name)
+    };
+    edition.map_err(Error::msg).with_context(|| name.to_owned())
+}
+
+pub fn play(options: &RunOptions, language: &Language, watch: Watcher) -> Result<Played> {
+    let name = options.lesson.as_deref().unwrap_or_default();
+    let edition = read(name)?;
+    let (lesson, prose) = (&edition.lesson, prose(&edition, language)?);
+    let choices = choices(lesson, &options.set)?;
+    if options.steps {
+        narrate::steps(&Telling::new(lesson.clone(), choices.clone())?, prose, language)?;
+    }
+    let mut played = play::variants(name, lesson.scenario_with(&choices)?, watch)?;
+    played.title = Some(prose.title.clone());
+    // A lesson's expectations are about its own settings.
+    played.unmet.retain(|_| choices == lesson.starting_choices());
+    Ok(played)
+}
+
+fn prose<'a>(edition: &'a Edition, language: &Language) -> Result<&'a Prose> {
+    edition.prose(language).with_context(|| format!("the lesson has no {}.md", language.code))
+}
+
+fn choices(lesson: &Lesson, settings: &[String]) -> Result<Choices> {
+    let mut choices = lesson.starting_choices();
+    for setting in settings {
+        let chosen =
+            setting.split_once('=').and_then(|(id, name)| lesson.choose(&mut choices, id, name));
+        chosen.with_context(|| {
+            let controls = lesson.controls.iter().map(|control| {
+                let stops: Vec<_> = control.stops.iter().map(|stop| stop.name.as_str()).collect();
+                format!("{}={}", control.id, stops.join("|"))
+            });
+            format!(
+                "cannot set `{setting}`; the lesson takes {}",
+                controls.collect::<Vec<_>>().join(" and ")
+            )
+        })?;
+    }
+    Ok(choices)
+}
+
+pub fn list(language: &Language, as_json: bool) -> Result<()> {
+    let course = Course::built_in()?;
+    let mut rows = Vec::new();
+    for id in course.lessons() {
+        let edition = read(id)?;
+        rows.push((id, prose(&edition, language)?.title.clone(), edition.lesson.steps.len()));
+    }
+    if as_json {
+        let rows = rows
+            .iter()
+            .map(|(id, title, steps)| json!({ "id": id, "title": title, "steps": steps }));
+        return print(&serde_json::to_string_pretty(&rows.collect::<Vec<_>>())?);
+    }
+    let width = course.lessons().map(str::len).max().unwrap_or(0);
+    rows.iter().try_for_each(|(id, title, _)| print(&format!("{id:width$}  {title}")))
+}
