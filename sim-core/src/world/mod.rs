@@ -85,7 +85,7 @@ impl World {
                 self.env.undisturbed_until = action.map_or(until, |action| action.at.min(until));
             }
             self.wake(wakeup);
-            if core::mem::take(&mut self.env.logs.disturbed) {
+            if !self.produces_now() && core::mem::take(&mut self.env.logs.disturbed) {
                 self.consumers.iter_mut().for_each(|consumer| consumer.nudge(&mut self.env));
             }
         }
@@ -128,6 +128,12 @@ impl World {
             }
             _ => consumer.handle_delivery(&mut self.env, delivery),
         }
+    }
+
+    /// Records produced at one instant travel together, so no consumer sees only the first of them.
+    fn produces_now(&self) -> bool {
+        let next = self.scenario.actions.get(self.next_action);
+        next.is_some_and(|next| next.at == self.env.now && matches!(next.verb, Verb::Produce(_)))
     }
 
     fn queue_next_action(&mut self) {
