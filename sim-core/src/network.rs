@@ -61,6 +61,11 @@ impl Network {
         });
     }
 
+    /// A time up to `most`, from the process's own stream.
+    pub fn draw(&mut self, process: ProcessIndex, most: Time) -> Time {
+        Time(self.connections[process].jitter.random_range(0..=most.0))
+    }
+
     pub fn cut(&mut self, process: ProcessIndex) {
         self.connections[process].cut = true;
     }

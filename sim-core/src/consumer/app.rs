@@ -6,7 +6,7 @@ use super::membership::{Attempt, Membership};
 use super::{Consumer, Life};
 use crate::env::Env;
 use crate::partition::Partition;
-use crate::protocol::NO_GENERATION;
+use crate::protocol::{Joined, NO_GENERATION};
 use crate::scenario::Source;
 use crate::time::Time;
 use crate::trace::{Callback, Exit, MemberEvent};
@@ -26,6 +26,9 @@ pub(super) enum Step {
     LetGo,
     Leave,
     Sleep(Time),
+    AwaitMetadata(Time),
+    /// Answer the JoinGroup with this correlation number, now that the metadata has come.
+    Sync(Rc<Joined>, u32),
     Resubscribe,
     /// Throw the closed consumer away, and make a new one.
     Reopen,
@@ -43,6 +46,8 @@ pub(super) enum Wait {
     /// Blocked on the commit with this correlation number.
     Commit(u32),
     Sleep,
+    /// A leader is blocked on metadata.
+    Metadata,
 }
 
 impl Wait {
@@ -75,7 +80,7 @@ impl Consumer {
             Wait::Batch => self.finish_stretch(env),
             Wait::Callback(callback, partitions) => self.finish_callback(env, callback, partitions),
             Wait::Commit(_) => self.time_out_commit(env),
-            Wait::Nothing | Wait::InPoll | Wait::Sleep => {}
+            Wait::Nothing | Wait::InPoll | Wait::Sleep | Wait::Metadata => {}
         }
         self.nudge(env);
     }
@@ -99,6 +104,8 @@ impl Consumer {
                 self.membership.attempt = Attempt::None;
             }
             Step::Sleep(time) => self.wait_for(env, Wait::Sleep, time),
+            Step::AwaitMetadata(time) => self.wait_for(env, Wait::Metadata, time),
+            Step::Sync(joined, join) => self.resume_sync(env, &joined, join),
             Step::Resubscribe => {
                 self.record(env, MemberEvent::Resubscribed);
                 self.subscribe(env);

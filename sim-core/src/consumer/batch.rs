@@ -21,6 +21,8 @@ pub(crate) struct Batch {
     stretch: u64,
     /// Whether the stretch goes on to one more record, which throws.
     throws: bool,
+    /// When `poll()` returned it, and parked the next fetch.
+    pub(super) polled_at: Time,
 }
 
 impl Batch {

@@ -31,7 +31,7 @@ impl Consumer {
             Reaction::Retry(retry @ (Retry::Resubscribe | Retry::Reopen)) => {
                 meter.failures.resubscribed += 1;
                 self.resubscribes.insert((partition, offset), retries + 1);
-                self.plan_resubscribing(retry);
+                self.plan_resubscribing(env, retry);
             }
             Reaction::Retry(Retry::Resend { topic }) => {
                 meter.failures.resent += 1;
@@ -57,12 +57,14 @@ impl Consumer {
         }
     }
 
-    fn plan_resubscribing(&mut self, retry: Retry) {
+    fn plan_resubscribing(&mut self, env: &Env, retry: Retry) {
+        // `close()` waits for the parked fetch, so that it can end the fetch session.
+        let closing = self.parked_fetch_limit(env, self.batch.polled_at) - env.now;
         self.abandon_batch();
         let sleep = Step::Sleep(self.launch.app.on_error.retry_delay);
         if retry == Retry::Reopen {
             self.plan_close();
-            self.plan.extend([sleep, Step::Reopen, Step::Resubscribe]);
+            self.plan.extend([Step::Sleep(closing), sleep, Step::Reopen, Step::Resubscribe]);
         } else {
             self.plan.extend([Step::LetGo, Step::Leave, sleep, Step::Resubscribe]);
         }

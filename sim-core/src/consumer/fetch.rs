@@ -15,6 +15,9 @@ use crate::scenario::OffsetReset;
 use crate::time::Time;
 use crate::trace::{Exit, MemberEvent};
 
+/// The default `fetch.max.wait.ms`: how long the broker parks a fetch that finds no records.
+pub(super) const FETCH_WAIT: Time = Time::from_millis(500);
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Holding {
     pub partition: Partition,
@@ -114,6 +117,15 @@ impl Holdings {
 }
 
 impl Consumer {
+    /// When a fetch that was parked at `since` comes back at the latest.
+    pub(super) fn parked_fetch_limit(&self, env: &Env, since: Time) -> Time {
+        if self.holdings.held.is_empty() {
+            return since;
+        }
+        let arrival = self.holdings.next_arrival(&env.logs, since);
+        arrival.into_iter().fold(since + FETCH_WAIT, Time::min)
+    }
+
     /// Fills the batch, and says whether there is anything in it.
     pub(super) fn fetch(&mut self, env: &mut Env) -> bool {
         let unplaced = |holding: &&Holding| holding.position.is_none();
@@ -126,6 +138,7 @@ impl Consumer {
         if !self.faults.isolated() {
             let room = u64::from(self.launch.config.max_poll_records);
             self.holdings.fill(&mut self.batch, &env.logs, env.now, room);
+            self.batch.polled_at = env.now;
         }
         !self.batch.is_empty()
     }

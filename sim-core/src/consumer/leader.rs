@@ -5,11 +5,13 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use super::Consumer;
+use super::fetch::FETCH_WAIT;
 use super::membership::watch;
 use crate::assignor::{Assignor, Subscriber};
 use crate::env::Env;
 use crate::partition::TopicIndex;
 use crate::protocol::{Assignments, Enrolment, Joined, NO_GENERATION};
+use crate::time::Time;
 use crate::trace::MemberEvent;
 
 pub(crate) fn compute_assignments(
@@ -39,6 +41,17 @@ pub(crate) fn group_topics(members: &[Enrolment]) -> Vec<TopicIndex> {
 }
 
 impl Consumer {
+    /// A leader fetches metadata before it assigns topics that it does not read itself
+    /// (`updateGroupSubscription`). The request queues behind the fetch that it has parked.
+    pub(super) fn wait_for_metadata(&self, env: &mut Env, joined: &Joined) -> Option<Time> {
+        let own = joined.members.iter().find(|member| member.id == joined.member_id)?;
+        if group_topics(&joined.members) == own.join.subscription.topics {
+            return None;
+        }
+        let at_most = self.parked_until.max(self.parked_fetch_limit(env, env.now)) - env.now;
+        Some(at_most.min(env.network.draw(self.process, FETCH_WAIT)) + env.network.round_trip())
+    }
+
     /// Gives what goes into SyncGroup. The leader works from its own metadata, however old.
     pub(super) fn lead(&mut self, env: &mut Env, joined: &Joined) -> Assignments {
         let leads = joined.leader == joined.member_id;

@@ -3,12 +3,14 @@
 
 use alloc::rc::Rc;
 
+use super::app::Step;
 use super::{Consumer, Founding};
 use crate::assignor::Assignor;
 use crate::env::Env;
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::{
-    Api, ErrorCode, Header, JoinRequest, MemberId, NO_GENERATION, Request, Response, Subscription,
+    Api, ErrorCode, Header, JoinRequest, Joined, MemberId, NO_GENERATION, Request, Response,
+    Subscription,
 };
 use crate::scenario::Source;
 use crate::trace::{EventId, Exit};
@@ -177,9 +179,14 @@ impl Consumer {
                     (Some(joined.member_id), joined.generation);
                 membership.assignor = Some(joined.assignor);
                 self.restart_heartbeats(env);
-                let assignments = self.lead(env, &joined);
-                let sync = self.send(env, Request::SyncGroup(assignments), false);
-                self.membership.attempt = Attempt::Waiting(sync);
+                self.membership.attempt = Attempt::Waiting(header.correlation);
+                match self.wait_for_metadata(env, &joined) {
+                    Some(wait) => {
+                        self.plan.push_front(Step::Sync(joined, header.correlation));
+                        self.plan.push_front(Step::AwaitMetadata(wait));
+                    }
+                    None => self.send_sync(env, &joined),
+                }
             }
             Response::Synced(partitions) if membership.state == MemberState::Syncing => {
                 (membership.state, membership.rejoin_needed) = (MemberState::Stable, false);
@@ -187,6 +194,25 @@ impl Consumer {
             }
             Response::Error(api, error) => self.handle_join_error(env, header, api, error),
             _ => {}
+        }
+    }
+
+    fn send_sync(&mut self, env: &mut Env, joined: &Joined) {
+        let assignments = self.lead(env, joined);
+        let sync = self.send(env, Request::SyncGroup(assignments), false);
+        self.membership.attempt = Attempt::Waiting(sync);
+    }
+
+    /// The leader has its metadata, unless it lost its place or its connection while it waited.
+    pub(super) fn resume_sync(&mut self, env: &mut Env, joined: &Joined, join: u32) {
+        if self.membership.attempt != Attempt::Waiting(join) {
+            return;
+        }
+        self.membership.attempt = Attempt::None;
+        if self.membership.state == MemberState::Syncing {
+            env.tracer.cause = self.membership.cause;
+            self.metadata = env.logs.partition_counts().clone();
+            self.send_sync(env, joined);
         }
     }
 

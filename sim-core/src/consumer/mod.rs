@@ -74,6 +74,8 @@ pub(crate) struct Consumer {
     next_correlation: u32,
     unanswered: u32,
     next_auto_commit: Time,
+    /// When the last fetch from before its latest rejoin comes back at the latest.
+    parked_until: Time,
     /// How often it has resubscribed over each record.
     resubscribes: BTreeMap<(Partition, u64), u32>,
     /// The latest event on the application thread.
@@ -104,6 +106,7 @@ impl Consumer {
             next_correlation: 0,
             unanswered: 0,
             next_auto_commit: Time::ZERO,
+            parked_until: Time::ZERO,
             resubscribes: BTreeMap::new(),
             last_event: env.tracer.cause,
             app_timer: timer(ConsumerTimer::App),

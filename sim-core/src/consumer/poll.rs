@@ -63,6 +63,7 @@ impl Consumer {
         if self.membership.preparation == Preparation::LetGo {
             self.membership.preparation = Preparation::Done;
             self.membership.watched = None;
+            self.parked_until = self.parked_fetch_limit(env, env.now);
             self.plan_letting_go();
         }
         if self.membership.preparation == Preparation::Done && self.plan.is_empty() {
