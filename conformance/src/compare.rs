@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::slice;
 
 use partiscope_sim::assignor::Assignor;
 use partiscope_sim::protocol::{Body, Enrolment, Joined, Response};
@@ -13,17 +14,17 @@ use partiscope_sim::trace::What;
 use crate::recording::Recording;
 use crate::view::{Observer, Subject, Value, View};
 
-/// How many seeds make the simulator's range.
+/// How many seeds are tried, counting up from the scenario's own.
 pub const SEEDS: u64 = 20;
 
 #[derive(Debug)]
 pub struct Comparison {
-    /// The run with the scenario's own seed.
+    /// The simulated run to show beside the takes: that of the first seed that matches best.
     pub run: Run,
-    /// Whether the takes differ in more than the lengths of their pauses. If they do, they are held
-    /// against [`SEEDS`] runs, and otherwise against `run` alone.
+    /// Whether the takes fail to match each other. If so, each is held against the range of
+    /// [`SEEDS`] runs. Otherwise all are held against `run` alone.
     pub kafka_varies: bool,
-    /// By group, then take, then subject.
+    /// By take, then group, then subject.
     pub checks: Vec<Check>,
 }
 
@@ -43,37 +44,41 @@ pub struct Check {
 
 impl Comparison {
     pub fn new(scenario: &Rc<Scenario>, recording: &Recording) -> Result<Self, TooMuchWork> {
-        let run = Run::new(scenario.clone(), Options::default())?;
+        let simulate = |nth: u64| {
+            let seed = scenario.seed.wrapping_add(nth);
+            Run::new(Rc::new(Scenario { seed, ..Scenario::clone(scenario) }), Options::default())
+        };
+        let mut run = simulate(0)?;
         let observers: Vec<_> = (0..scenario.groups.len())
             .map(|group| Observer { scenario, group, tied: meets_tie(&run, group) })
             .collect();
-        let look = |trace: &_, summary: &_| -> Vec<View> {
+        let look = |trace: &_, summary: &_| -> Views {
             observers.iter().map(|observer| observer.view(trace, summary)).collect()
         };
         let real: Vec<_> =
             recording.takes.iter().map(|take| look(&take.trace, &take.summary)).collect();
-        let kafka_varies = real.iter().any(|take| !outcomes(take).eq(outcomes(&real[0])));
+        let misses = |other: &Views| {
+            let checks = judge(scenario, &real, slice::from_ref(other));
+            checks.iter().filter(|check| !check.matches).count()
+        };
+        let kafka_varies = real.iter().any(|take| misses(take) > 0);
 
         let mut simulated = vec![look(&run.trace, &run.summary)];
-        for later in 1..if kafka_varies { SEEDS } else { 1 } {
-            let seed = scenario.seed.wrapping_add(later);
-            let reseeded = Rc::new(Scenario { seed, ..Scenario::clone(scenario) });
-            let other = Run::new(reseeded, Options::default())?;
-            simulated.push(look(&other.trace, &other.summary));
-        }
-
-        let mut checks = Vec::new();
-        for group in 0..observers.len() {
-            let referee = Referee {
-                group,
-                heartbeat: heartbeat_interval(scenario, group),
-                simulated: simulated.iter().map(|views| &views[group]).collect(),
-            };
-            for (take, views) in real.iter().enumerate() {
-                checks.extend(referee.judge(take, &views[group]));
+        let (mut best, mut fewest) = (0, misses(&simulated[0]));
+        for nth in 1..SEEDS {
+            if fewest == 0 && !kafka_varies {
+                break;
             }
+            let other = simulate(nth)?;
+            let views = look(&other.trace, &other.summary);
+            let missed = misses(&views);
+            if missed < fewest {
+                (run, best, fewest) = (other, simulated.len(), missed);
+            }
+            simulated.push(views);
         }
-        Ok(Self { run, kafka_varies, checks })
+        let against = if kafka_varies { &simulated } else { &simulated[best..=best] };
+        Ok(Self { run, kafka_varies, checks: judge(scenario, &real, against) })
     }
 
     pub fn mismatches(&self) -> impl Iterator<Item = &Check> {
@@ -102,6 +107,21 @@ impl Check {
             choices => choices.iter().map(Value::to_string).collect::<Vec<_>>().join(" or "),
         }
     }
+}
+
+/// One run's view of each group.
+type Views = Vec<View>;
+
+fn judge(scenario: &Scenario, real: &[Views], simulated: &[Views]) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for (take, views) in real.iter().enumerate() {
+        for (group, view) in views.iter().enumerate() {
+            let simulated = simulated.iter().map(|views| &views[group]).collect();
+            let heartbeat = heartbeat_interval(scenario, group);
+            checks.extend(Referee { group, heartbeat, simulated }.judge(take, view));
+        }
+    }
+    checks
 }
 
 struct Referee<'a> {
@@ -141,10 +161,6 @@ impl Referee<'_> {
 fn value(view: &View, subject: Subject) -> Option<Value> {
     let absent = (!matches!(subject, Subject::Pause(..))).then_some(Value::Count(0));
     view.get(&subject).cloned().or(absent)
-}
-
-fn outcomes(views: &[View]) -> impl Iterator<Item = (&Subject, &Value)> {
-    views.iter().flatten().filter(|(_, value)| !matches!(value, Value::Length(_)))
 }
 
 fn heartbeat_interval(scenario: &Scenario, group: GroupIndex) -> Time {

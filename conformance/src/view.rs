@@ -20,8 +20,8 @@ pub enum Subject {
     TiedCallbacks,
     /// How many callbacks carry no partition. Each extra round adds some.
     EmptyCallbacks,
-    /// How often members met this error. Repeats with no callback in between count once, because
-    /// their number only measures a wait in heartbeats.
+    /// How often members met this error. A member meets it once until it is next assigned,
+    /// because repeats only count the heartbeats and commits that it sent meanwhile.
     Error(&'static str),
     /// Who holds what at the end or, in a tie, only the sizes of the shares.
     Assignment,
@@ -87,7 +87,7 @@ impl Observer<'_> {
                 }
                 Sighting::Error(_) => {}
                 Sighting::Callback(callback, partitions) => {
-                    met.retain(|&(who, _)| who != member);
+                    met.retain(|&(who, _)| who != member || callback != Callback::Assigned);
                     if partitions.is_empty() {
                         count(view, Subject::EmptyCallbacks);
                     } else {

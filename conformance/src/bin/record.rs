@@ -67,7 +67,9 @@ fn perform(mut arguments: Arguments) -> Result<()> {
             comparison.checks.retain(|check| !check.subject.depends_on_timing());
         }
         print!("{}", report::describe(run, &comparison, arguments.full));
-        differing += usize::from(comparison.mismatches().next().is_some());
+        let unmet = if arguments.smoke { Vec::new() } else { report::unmet(run, &recording) };
+        unmet.iter().for_each(|claim| println!("  UNMET   {claim}"));
+        differing += usize::from(comparison.mismatches().next().is_some() || !unmet.is_empty());
         Ok(())
     };
     let side_by_side = arguments.side_by_side.get();
@@ -88,7 +90,7 @@ fn perform(mut arguments: Arguments) -> Result<()> {
     }
     ensure!(
         differing == 0,
-        "the simulator differs from Kafka in {differing} of {} runs",
+        "Kafka differs from the simulator or from `expect` in {differing} of {} runs",
         runs.len()
     );
     Ok(())

@@ -42,7 +42,9 @@ impl<'a> Replay<'a> {
 
     /// Gives `None` for a line that makes no sense in this scenario.
     pub fn follow(&mut self, line: &Line<'a>) -> Option<()> {
-        self.now = line.at;
+        // Lines of one millisecond are set a microsecond apart, so that the shortest pause counts.
+        let next = self.now.map_or(Time::ZERO, |now| now + Time(1));
+        self.now = line.at.map(|at| at.max(next).min(self.scenario.duration));
         if line.verb == "grown" {
             self.grow(line)
         } else if line.actor.contains('/') {

@@ -30,7 +30,7 @@ pub fn describe(run: &Run, comparison: &Comparison, in_full: bool) -> String {
     };
     let against = match comparison.kafka_varies {
         true => format!(" (Kafka varies, so against {SEEDS} seeds)"),
-        false => String::new(),
+        false => format!(" (seed {})", comparison.run.scenario.seed),
     };
     let shown = comparison.checks.iter().filter(|check| in_full || !check.matches);
     let lines: String = shown.map(|check| describe_check(run, check)).collect();

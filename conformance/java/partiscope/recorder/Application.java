@@ -1,11 +1,9 @@
 package partiscope.recorder;
 
-import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.Metadata;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -28,6 +26,7 @@ final class Application implements ConsumerRebalanceListener {
     private final Pace pace;
     private final Failures failures;
     private volatile KafkaConsumer<String, String> consumer;
+    private volatile boolean settling;
     private volatile boolean stopping;
     private volatile boolean polling;
 
@@ -52,7 +51,7 @@ final class Application implements ConsumerRebalanceListener {
                 pace.release();
             }
             case "threw" -> failures.count(Long.parseLong(words[1]));
-            case "refresh" -> Threads.runOrExit(this::refreshMetadata);
+            case "settle" -> settling = true;
             default -> throw new IllegalArgumentException("unknown order: " + order);
         }
         if (polling && List.of("stop", "stall").contains(words[0])) {
@@ -67,6 +66,10 @@ final class Application implements ConsumerRebalanceListener {
             boolean running = true;
             while (running) {
                 pace.sitOutStall();
+                if (settling) {
+                    settling = false;
+                    Settling.finish(consumer, role.launch().config());
+                }
                 running = !stopping && recover(handle(poll()));
             }
         } catch (KafkaException fatal) {
@@ -177,16 +180,5 @@ final class Application implements ConsumerRebalanceListener {
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
         pace.work(app.onAssign() * partitions.size());
         report.accept("assigned " + consumer.groupMetadata().generationId() + role.spell(partitions));
-    }
-
-    /** A scenario begins with fresh metadata, and the consumer has no public way to ask for that. */
-    private void refreshMetadata() throws ReflectiveOperationException {
-        ((Metadata) field(field(consumer, "delegate"), "metadata")).requestUpdate(true);
-    }
-
-    private static Object field(Object owner, String name) throws ReflectiveOperationException {
-        Field field = owner.getClass().getDeclaredField(name);
-        field.setAccessible(true);
-        return field.get(owner);
     }
 }

@@ -17,8 +17,8 @@ record ClientLog(Consumer<String> report) {
     void hear(String pattern, Object[] values) {
         if (pattern.endsWith("Polling for fetches with timeout {}")) {
             restIfSpinning((Long) values[0]);
-        } else if (pattern.contains("Received {} response from node") && values[3] instanceof AbstractResponse response) {
-            hearAnswer(response);
+        } else if (pattern.contains("Received {} response from node")) {
+            hearAnswer((AbstractResponse) values[3]);
         } else if (pattern.contains("consumer poll timeout has expired. This means")) {
             report.accept("overdue");
         } else if (pattern.contains("Failing OffsetCommit request since the consumer is not part")) {
@@ -27,8 +27,8 @@ record ClientLog(Consumer<String> report) {
     }
 
     /**
-     * Whenever a heartbeat is due, {@code poll()} spins until the other thread has sent it. Dozens of consumers would
-     * starve each other that way, so each turn rests for a moment.
+     * Whenever a heartbeat is due, {@code poll()} spins until the other thread has sent it. Dozens of consumers
+     * would starve each other that way, so each turn rests for a moment.
      */
     private static void restIfSpinning(long pollTimeout) {
         if (pollTimeout == 0) {

@@ -13,7 +13,8 @@ import org.apache.kafka.clients.consumer.StickyAssignor;
 import org.apache.kafka.common.TopicPartition;
 
 /** All that one consumer process is told. Every topic and group of a take bears its {@code prefix} on the broker. */
-record Role(String bootstrap, String prefix, List<String> topics, String group, String name, Scenario.Launch launch) {
+record Role(String bootstrap, String prefix, List<String> topics, String group, String clientId,
+            Scenario.Launch launch) {
     private static final Map<String, Class<?>> ASSIGNORS = Map.of("range", RangeAssignor.class,
         "roundrobin", RoundRobinAssignor.class, "sticky", StickyAssignor.class,
         "cooperative-sticky", CooperativeStickyAssignor.class);
@@ -41,7 +42,7 @@ record Role(String bootstrap, String prefix, List<String> topics, String group, 
         settings.put("group.protocol", "classic");
         settings.put("group.id", prefix + group);
         settings.put("group.instance.id", launch.instanceId());
-        settings.put("client.id", name);
+        settings.put("client.id", clientId);
         settings.put("session.timeout.ms", millis(config.sessionTimeout()));
         settings.put("heartbeat.interval.ms", millis(config.heartbeatInterval()));
         settings.put("max.poll.interval.ms", millis(config.maxPollInterval()));

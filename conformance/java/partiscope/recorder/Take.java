@@ -67,12 +67,18 @@ final class Take {
     private void prepare(Pod pod) throws Exception {
         String bootstrap = cast.getsIsolated(pod) ? pod.routeThrough(broker.relays.remove()) : broker.address;
         List<String> topics = scenario.topics().stream().map(Scenario.Topic::name).toList();
-        Role role = new Role(bootstrap, prefix, topics, groupName(pod), member(pod).name(), pod.launch);
+        Role role = new Role(bootstrap, prefix, topics, groupName(pod), clientId(member(pod)), pod.launch);
         if (cast.getsSignals(pod)) {
             pod.prepareJvm(role, scenario.broker().rehearsalSession(), event -> hear(pod, event));
         } else {
             pod.prepareThread(role, event -> hear(pod, event));
         }
+    }
+
+    /** A member id is the client id, a dash and a UUID. A plus keeps the UUID from sorting A after A-2. */
+    private String clientId(Scenario.Member member) {
+        boolean isStem = scenario.members().stream().anyMatch(other -> other.name().startsWith(member.name() + "-"));
+        return member.name() + (isStem ? "+" : "");
     }
 
     /** The first name joins first, and so leads. The rest join within the initial delay, and so in one round. */
@@ -95,7 +101,7 @@ final class Take {
         // Leaves 0:00 at any phase of the heartbeats.
         long heartbeat = started.stream().mapToLong(pod -> pod.launch.config().heartbeatInterval()).max().orElse(1);
         Event.sleepUntil(Event.clock() + ThreadLocalRandom.current().nextLong(heartbeat));
-        started.forEach(pod -> pod.order("refresh"));
+        started.forEach(pod -> pod.order("settle"));
         Thread.sleep(500);
         journal.forgetWarmUp();
     }
