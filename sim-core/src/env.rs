@@ -6,8 +6,8 @@ use crate::agenda::Agenda;
 use crate::log::Logs;
 use crate::measure::{LaneEditor, Meter};
 use crate::network::{Delivery, Network};
-use crate::protocol::{Body, Header, Message, Response};
-use crate::scenario::GroupIndex;
+use crate::protocol::{Body, Header, MemberId, Message, Response};
+use crate::scenario::{GroupIndex, MemberIndex};
 use crate::time::Time;
 use crate::trace::{EventId, Tracer, What};
 
@@ -23,6 +23,8 @@ pub(crate) struct Env {
     pub trace_routine: bool,
     /// Each process's latest mishap, to which the trace attributes its timeouts.
     pub troubles: Vec<Option<EventId>>,
+    /// How many member ids each group has used.
+    pub serials: Vec<u32>,
     /// No action happens and nobody looks before this, so a consumer may skip ahead to it.
     pub undisturbed_until: Time,
 }
@@ -49,6 +51,12 @@ impl Env {
     pub fn respond(&mut self, header: Header, response: Response) {
         self.network.finish_request(&mut self.agenda, &header, response.api(), self.now);
         self.send(Message { header, body: Body::Response(response) });
+    }
+
+    /// Stands in for drawing a UUID.
+    pub fn new_member_id(&mut self, group: GroupIndex, member: MemberIndex) -> MemberId {
+        self.serials[group] += 1;
+        MemberId { member, serial: self.serials[group] }
     }
 
     /// Where actors report who can read what.

@@ -15,6 +15,11 @@ pub struct Partition {
     pub number: u32,
 }
 
+/// Both are sorted.
+pub(crate) fn difference(these: &[Partition], not: &[Partition]) -> Vec<Partition> {
+    these.iter().copied().filter(|partition| not.binary_search(partition).is_err()).collect()
+}
+
 /// A value for each partition of each topic.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PerPartition<T>(Vec<Vec<T>>);

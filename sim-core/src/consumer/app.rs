@@ -2,7 +2,7 @@
 
 use alloc::rc::Rc;
 
-use super::membership::{Attempt, Membership};
+use super::classic::Membership;
 use super::{Consumer, Life};
 use crate::env::Env;
 use crate::partition::Partition;
@@ -19,8 +19,7 @@ pub(super) enum Step {
     CommitAsync,
     /// The auto-commit that `close()` makes.
     CommitOnClose,
-    /// `close()` ends the heartbeat thread before it runs any callback.
-    StopHeartbeats,
+    BeginClosing,
     Callback(Callback, Rc<[Partition]>),
     /// Give up every partition before leaving (`onLeavePrepare`).
     LetGo,
@@ -96,13 +95,10 @@ impl Consumer {
             Step::CommitSync => self.commit_sync(env),
             Step::CommitAsync => self.commit_async(env),
             Step::CommitOnClose => self.commit_on_close(env),
-            Step::StopHeartbeats => self.membership.closing = true,
+            Step::BeginClosing => self.protocol().begin_closing(self),
             Step::Callback(callback, partitions) => self.begin_callback(env, callback, partitions),
             Step::LetGo => self.let_go_to_leave(env),
-            Step::Leave => {
-                self.leave(env);
-                self.membership.attempt = Attempt::None;
-            }
+            Step::Leave => self.protocol().leave(self, env),
             Step::Sleep(time) => self.wait_for(env, Wait::Sleep, time),
             Step::AwaitMetadata(time) => self.wait_for(env, Wait::Metadata, time),
             Step::Sync(joined, join) => self.resume_sync(env, &joined, join),
@@ -134,7 +130,7 @@ impl Consumer {
 
     /// Plans `close()`, which commits where `unsubscribe()` does not.
     pub(super) fn plan_close(&mut self) {
-        self.plan.extend([Step::CommitOnClose, Step::StopHeartbeats, Step::LetGo, Step::Leave]);
+        self.plan.extend([Step::CommitOnClose, Step::BeginClosing, Step::LetGo, Step::Leave]);
     }
 
     pub(super) fn plan_exit(&mut self, exit: Exit) {
@@ -148,15 +144,13 @@ impl Consumer {
             self.abandon_partitions(env);
         } else if !owned.is_empty() {
             self.release(env, &owned, true);
-            let membership = &self.membership;
-            let lost = membership.generation == NO_GENERATION || membership.mid_rebalance();
-            let callback = if lost { Callback::Lost } else { Callback::Revoked };
+            let callback = self.protocol().parting_callback(self);
             self.begin_callback(env, callback, owned.into());
         }
     }
 
     fn begin_callback(&mut self, env: &mut Env, callback: Callback, partitions: Rc<[Partition]>) {
-        let generation = self.membership.generation;
+        let (_, generation) = self.protocol().identity(self);
         self.record(
             env,
             MemberEvent::CallbackBegan { callback, partitions: partitions.clone(), generation },
@@ -177,9 +171,11 @@ impl Consumer {
 
     fn finish_callback(&mut self, env: &mut Env, callback: Callback, partitions: Rc<[Partition]>) {
         let ended = MemberEvent::CallbackEnded { callback, partitions: partitions.clone() };
-        self.membership.cause = Some(self.record(env, ended));
-        if callback == Callback::Assigned && self.membership.generation != NO_GENERATION {
+        self.record(env, ended);
+        let (_, generation) = self.protocol().identity(self);
+        if callback == Callback::Assigned && generation != NO_GENERATION {
             self.grant(env, &partitions);
         }
+        self.protocol().callback_ended(self, env, callback);
     }
 }

@@ -4,11 +4,10 @@ use alloc::rc::Rc;
 
 use super::Consumer;
 use super::app::{Step, Wait};
-use super::membership::{MemberState, Preparation};
 use crate::env::Env;
 use crate::protocol::{ErrorCode, Exception, Header, Request};
 use crate::time::Time;
-use crate::trace::{Exit, MemberEvent};
+use crate::trace::MemberEvent;
 
 /// `default.api.timeout.ms`.
 const COMMIT_TIMEOUT: Time = Time::from_secs(60);
@@ -20,14 +19,10 @@ impl Consumer {
     fn send_commit(&mut self, env: &mut Env, routine: bool) -> Result<Option<u32>, Exception> {
         let offsets: Rc<[_]> = self.holdings.positions().collect();
         if offsets.is_empty() {
-            Ok(None)
-        } else if !self.subscribes() || self.membership.state == MemberState::Stable {
-            Ok(Some(self.send(env, Request::OffsetCommit(offsets), routine)))
-        } else if self.membership.mid_rebalance() {
-            Err(Exception::RebalanceInProgress)
-        } else {
-            Err(Exception::CommitFailed)
+            return Ok(None);
         }
+        self.protocol().may_commit(self)?;
+        Ok(Some(self.send(env, Request::OffsetCommit(offsets), routine)))
     }
 
     /// The client only logs an auto-commit that it cannot send.
@@ -87,30 +82,8 @@ impl Consumer {
             self.app_timer.clear();
             self.faults.app_time_left = None;
         }
-        if self.membership.preparation == Preparation::AwaitCommit(header.correlation) {
-            self.membership.preparation = Preparation::LetGo;
-            self.membership.cause = env.tracer.cause;
-        }
-        let Some(error) = error else { return };
-        let current = self.membership.still_is(header);
-        let exception = match error {
-            ErrorCode::RebalanceInProgress => {
-                self.membership.request_rejoin(env.tracer.cause);
-                Exception::RebalanceInProgress
-            }
-            _ if !current && self.membership.state == MemberState::Joining => {
-                Exception::RebalanceInProgress
-            }
-            _ => Exception::CommitFailed,
-        };
-        match error {
-            // Unlike a heartbeat's, this answer leaves the generation alone, so close() revokes.
-            ErrorCode::FencedInstanceId if current => self.fail(env, Exit::Refused(error)),
-            ErrorCode::UnknownMemberId | ErrorCode::IllegalGeneration if current => {
-                self.lose_place(env, error);
-            }
-            _ => {}
-        }
+        let thrown = self.protocol().handle_commit_answer(self, env, header, error);
+        let Some(exception) = thrown else { return };
         if !self.launch.config.auto_commit && self.fatal.is_none() {
             self.raise(env, exception);
         }
@@ -118,9 +91,6 @@ impl Consumer {
 
     /// A blocked commit is sent again over the new connection. Others are simply lost.
     pub(super) fn retry_commits(&mut self) {
-        if let Preparation::AwaitCommit(_) = self.membership.preparation {
-            self.membership.preparation = Preparation::Commit;
-        }
         if let Wait::Commit(_) = self.wait {
             self.wait = Wait::Nothing;
             self.app_timer.clear();

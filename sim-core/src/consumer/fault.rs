@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use super::app::Wait;
 use super::batch::Batch;
-use super::membership::Attempt;
 use super::{Consumer, Life};
 use crate::agenda::ConsumerTimer;
 use crate::env::Env;
@@ -133,10 +132,7 @@ impl Consumer {
         env.network.reconnect(self.process, self.next_correlation);
         self.unanswered = 0;
         self.holdings.lookup = None;
-        if let Attempt::Waiting(_) = self.membership.attempt {
-            self.membership.attempt = Attempt::None;
-            self.membership.cause = env.tracer.cause;
-        }
+        self.protocol().reconnected(self, env);
         self.retry_commits();
         self.heartbeat_timer.set(&mut env.agenda, env.now);
     }

@@ -1,18 +1,18 @@
-//! One consumer process: the Java client (`ClassicKafkaConsumer`) and the application around it.
+//! One consumer process: the Java client and the application around it.
 //!
-//! It has two threads. The heartbeat thread (`heartbeat`) runs on timers. The application thread
+//! It has two threads. The background thread sends heartbeats on a timer. The application thread
 //! (`app`) works through a plan of steps, and calls `poll()` (`poll`) whenever it has none left.
+//! Both leave whatever concerns membership to a group protocol (`protocol`).
 
 mod app;
 mod batch;
+mod classic;
 mod commit;
 mod failure;
 mod fault;
 mod fetch;
-mod heartbeat;
-mod leader;
-mod membership;
 mod poll;
+mod protocol;
 mod status;
 
 use alloc::collections::{BTreeMap, VecDeque};
@@ -21,10 +21,10 @@ use alloc::vec::Vec;
 
 use self::app::{Step, Wait};
 use self::batch::Batch;
+use self::classic::Membership;
+pub(crate) use self::classic::{compute_assignments, group_topics};
 use self::fault::Faults;
 use self::fetch::Holdings;
-pub(crate) use self::leader::{compute_assignments, group_topics};
-use self::membership::Membership;
 use crate::agenda::{ConsumerTimer, Timer, Wakeup};
 use crate::assignor::Assignor;
 use crate::env::Env;
@@ -157,7 +157,7 @@ impl Consumer {
             _ if self.faults.frozen() => self.faults.overdue.push(which),
             ConsumerTimer::App => self.handle_app_timer(env),
             ConsumerTimer::PollDeadline => self.handle_poll_deadline(env),
-            ConsumerTimer::Heartbeat => self.handle_heartbeat_timer(env),
+            ConsumerTimer::Heartbeat => self.protocol().handle_heartbeat_timer(self, env),
             ConsumerTimer::Metadata => self.refresh_metadata(env),
         }
     }
@@ -174,7 +174,7 @@ impl Consumer {
     /// Lets whichever thread is doing network work take the answers that have come.
     fn read_network(&mut self, env: &mut Env) {
         let app_listens = !self.faults.holds_app() && self.wait.listens();
-        if app_listens || (!self.faults.frozen() && self.membership.heartbeats()) {
+        if app_listens || (!self.faults.frozen() && self.protocol().listens(self)) {
             self.take_answers(env);
             self.nudge(env);
         }
@@ -190,9 +190,8 @@ impl Consumer {
                 Response::Metadata(counts) => self.metadata = counts,
                 Response::Offsets(offsets) => self.handle_offsets(env, &header, &offsets),
                 response => match response.api() {
-                    Api::Heartbeat => self.handle_heartbeat_answer(env, &header, &response),
                     Api::OffsetCommit => self.handle_commit_answer(env, &header, response.error()),
-                    _ => self.handle_join_answer(env, &header, response),
+                    _ => self.protocol().handle_answer(self, env, &header, response),
                 },
             }
         }
@@ -210,12 +209,13 @@ impl Consumer {
     }
 
     pub fn header(&self, routine: bool) -> Header {
+        let (member_id, generation) = self.protocol().identity(self);
         Header {
             process: self.process,
             member: self.launch.member,
             correlation: self.next_correlation,
-            member_id: self.membership.member_id,
-            generation: self.membership.generation,
+            member_id,
+            generation,
             routine,
         }
     }
@@ -237,6 +237,11 @@ impl Consumer {
     /// Records something to which a later timeout may be due.
     fn record_trouble(&mut self, env: &mut Env, event: MemberEvent) {
         env.troubles[self.process] = Some(self.record(env, event));
+    }
+
+    fn fail(&mut self, env: &Env, exit: Exit) {
+        self.fatal.get_or_insert(exit);
+        self.last_event = env.tracer.cause;
     }
 
     fn grant(&self, env: &mut Env, partitions: &[Partition]) {

@@ -1,18 +1,13 @@
 //! One call of `poll()`: rejoin if need be, auto-commit, and fetch (`ConsumerCoordinator`).
 
-use alloc::rc::Rc;
-use alloc::vec::Vec;
-
 use super::app::{Step, Wait};
-use super::membership::{Attempt, MemberState, Preparation};
+use super::protocol::Polling;
 use super::{Consumer, Life};
 use crate::env::Env;
 use crate::log::TICK;
-use crate::partition::Partition;
-use crate::protocol::NO_GENERATION;
-use crate::scenario::{CommitStyle, Source};
+use crate::scenario::CommitStyle;
 use crate::time::Time;
-use crate::trace::{Callback, Exit};
+use crate::trace::{Exit, MemberEvent};
 
 impl Consumer {
     /// Leaves the thread with a plan, or waiting inside `poll()`.
@@ -27,18 +22,14 @@ impl Consumer {
             env.tracer.cause = self.last_event;
             return self.plan_exit(exit);
         }
-        self.notice_growth(env);
-        let joining = self.subscribes() && self.membership.wants_to_join();
-        if joining {
-            self.advance_join(env);
-            if !self.plan.is_empty() {
-                return;
-            }
-        } else {
+        let polling = self.protocol().poll(self, env);
+        if !self.plan.is_empty() {
+            return;
+        }
+        let (fetches, joining) = (polling != Polling::Stopped, polling != Polling::Steady);
+        if !joining {
             self.auto_commit_if_due(env);
         }
-        // An eager member stops fetching as soon as it knows that it will revoke.
-        let fetches = !joining || self.launch.config.is_cooperative();
         if fetches && self.fetch(env) {
             self.plan_batch();
         } else {
@@ -46,67 +37,29 @@ impl Consumer {
         }
     }
 
-    fn advance_join(&mut self, env: &mut Env) {
-        env.tracer.cause = self.membership.cause;
-        match &self.membership.attempt {
-            Attempt::Waiting(_) => return,
-            Attempt::Assigned(partitions) if self.membership.state == MemberState::Stable => {
-                return self.adopt(env, partitions.clone());
-            }
-            Attempt::Assigned(_) | Attempt::None => self.membership.attempt = Attempt::None,
-        }
-        if self.membership.preparation == Preparation::Commit {
-            let commit = self.auto_commit(env, false);
-            self.membership.preparation =
-                commit.map_or(Preparation::LetGo, Preparation::AwaitCommit);
-        }
-        if self.membership.preparation == Preparation::LetGo {
-            self.membership.preparation = Preparation::Done;
-            self.membership.watched = None;
-            self.parked_until = self.parked_fetch_limit(env, env.now);
-            self.plan_letting_go();
-        }
-        if self.membership.preparation == Preparation::Done && self.plan.is_empty() {
-            self.send_join(env);
-        }
+    pub(super) fn restart_poll_deadline(&mut self, env: &mut Env) {
+        self.poll_deadline.set(&mut env.agenda, env.now + self.launch.config.max_poll_interval);
     }
 
-    /// The one difference between the protocols before JoinGroup (KIP-429).
-    fn plan_letting_go(&mut self) {
-        let owned: Rc<[Partition]> = self.owned().into();
-        if self.membership.generation == NO_GENERATION {
-            if !owned.is_empty() {
-                self.plan.push_back(Step::Callback(Callback::Lost, owned));
-            }
-        } else if !self.launch.config.is_cooperative() {
-            self.plan.push_back(Step::Callback(Callback::Revoked, owned));
-        }
+    /// An idle application calls `poll()` over and over, so its deadline never comes nearer.
+    pub(super) fn keeps_polling(&self) -> bool {
+        self.wait == Wait::InPoll && !self.faults.holds_app()
     }
 
-    /// `onJoinComplete`. Nothing is auto-committed before this revocation.
-    fn adopt(&mut self, env: &mut Env, assigned: Rc<[Partition]>) {
-        let owned = self.owned();
-        let revoked = difference(&owned, &assigned);
-        self.membership.attempt = Attempt::None;
-        self.membership.preparation = Preparation::Commit;
-        // A static member inherits its predecessor's assignment, whatever it subscribes to.
-        if let Source::Subscribe(topics) = &self.launch.app.source
-            && assigned.iter().any(|partition| !topics.contains(&partition.topic))
-        {
-            self.membership.request_rejoin(env.tracer.cause);
-            return self.advance_join(env);
+    /// The batch is not interrupted: the application finds out when it next commits or polls.
+    pub(super) fn handle_poll_deadline(&mut self, env: &mut Env) {
+        if self.keeps_polling() || !self.protocol().heartbeats(self) {
+            return;
         }
-        self.membership.remember(&assigned);
-        self.next_auto_commit = env.now + self.launch.config.auto_commit_interval;
-        if !revoked.is_empty() {
-            self.plan.push_back(Step::Callback(Callback::Revoked, revoked.into()));
-            self.membership.request_rejoin(env.tracer.cause);
+        env.tracer.cause = env.troubles[self.process];
+        self.record_trouble(env, MemberEvent::MissedPollDeadline);
+        if self.protocol().drop_out(self, env) {
+            env.meters[self.group].evictions += 1;
         }
-        self.plan
-            .push_back(Step::Callback(Callback::Assigned, difference(&assigned, &owned).into()));
+        self.release(env, &self.owned(), true);
     }
 
-    fn plan_batch(&mut self) {
+    pub(super) fn plan_batch(&mut self) {
         let manual = (!self.launch.config.auto_commit).then_some(self.launch.app.commit);
         match manual {
             None => self.plan.push_back(Step::Process),
@@ -151,9 +104,4 @@ impl Consumer {
         self.holdings.read_through(&env.logs, until, &mut env.meters[self.group].ledger);
         until
     }
-}
-
-/// Both are sorted.
-fn difference(these: &[Partition], not: &[Partition]) -> Vec<Partition> {
-    these.iter().copied().filter(|partition| not.binary_search(partition).is_err()).collect()
 }

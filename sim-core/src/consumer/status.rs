@@ -1,7 +1,6 @@
 //! Shows a process to an observer.
 
 use super::app::{Step, Wait};
-use super::membership::MemberState;
 use super::{Consumer, Life};
 use crate::protocol::NO_GENERATION;
 use crate::scenario::Fault;
@@ -10,9 +9,9 @@ use crate::time::Time;
 
 impl Consumer {
     pub fn view(&self, now: Time) -> ProcessView {
-        let membership = &self.membership;
-        let in_group = self.is_running() && membership.member_id.is_some();
-        let poll_time_left = if self.keeps_polling() || !membership.heartbeats() {
+        let (member_id, generation) = self.protocol().identity(self);
+        let in_group = self.is_running() && member_id.is_some();
+        let poll_time_left = if self.keeps_polling() || !self.protocol().heartbeats(self) {
             self.launch.config.max_poll_interval
         } else {
             self.poll_deadline.deadline().unwrap_or(now) - now
@@ -20,8 +19,8 @@ impl Consumer {
         ProcessView {
             launch: self.launch.clone(),
             activity: self.activity(),
-            member_id: membership.member_id.filter(|_| in_group),
-            generation: if in_group { membership.generation } else { NO_GENERATION },
+            member_id: member_id.filter(|_| in_group),
+            generation: if in_group { generation } else { NO_GENERATION },
             owned: self.owned(),
             poll_time_left: in_group.then_some(poll_time_left),
             batch_left: self.batch.left().map(|(_, offsets)| offsets.end - offsets.start).sum(),
@@ -40,13 +39,7 @@ impl Consumer {
             _ if self.plan.contains(&Step::Resubscribe) => Activity::Resubscribing,
             (Life::AskedToStop, ..) => Activity::Closing,
             _ if !self.subscribes() => Activity::Reading,
-            _ => match self.membership.state {
-                MemberState::Unjoined if !self.batch.is_empty() => Activity::Outside,
-                MemberState::Unjoined | MemberState::Joining => Activity::Joining,
-                MemberState::Syncing => Activity::Syncing,
-                MemberState::Stable if self.membership.rejoin_needed => Activity::AboutToRejoin,
-                MemberState::Stable => Activity::Reading,
-            },
+            _ => self.protocol().activity(self),
         }
     }
 }

@@ -31,7 +31,12 @@ impl World {
             consumer.start_auto_commit_at(first);
             if let Some(join) = consumer.join_request() {
                 let instance_id = consumer.launch.instance_id.clone();
-                self.groups[index].seat_founder(&consumer.header(false), instance_id, join);
+                self.groups[index].group.seat_founder(
+                    &mut self.env,
+                    &consumer.header(false),
+                    instance_id,
+                    join,
+                );
             }
         }
         for (partition, _) in self.env.meters[index].lanes.states() {
@@ -42,20 +47,25 @@ impl World {
 
     /// One run of the assignor over all members.
     fn settle(&mut self, index: GroupIndex) {
-        let roster = &self.groups[index].roster;
+        let roster = &self.groups[index].group.roster;
         let (Some(assignor), leader, members) =
             (roster.vote(), roster.leader, roster.member_list())
         else {
             return;
         };
-        self.groups[index].assignor = Some(assignor);
+        self.groups[index].group.assignor = Some(assignor);
         let assignments = compute_assignments(assignor, self.env.logs.partition_counts(), &members);
         for (id, partitions) in assignments.iter().cloned() {
-            let process = self.groups[index].roster.seats[&id].process;
+            let process = self.groups[index].group.roster.seats[&id].process;
             let interval = self.consumers[process].launch.config.heartbeat_interval;
             let first_heartbeat = self.phase(id.member, "heartbeat", interval);
             let silent_for = interval - first_heartbeat;
-            self.groups[index].settle_founder(&mut self.env, id, partitions.clone(), silent_for);
+            self.groups[index].group.settle_founder(
+                &mut self.env,
+                id,
+                partitions.clone(),
+                silent_for,
+            );
             let watched = (leader == Some(id)).then(|| group_topics(&members));
             let founding = Founding { id, watched, assignor, partitions, first_heartbeat };
             self.consumers[process].settle(&mut self.env, founding);

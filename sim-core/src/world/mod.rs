@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use crate::agenda::{Agenda, Wakeup};
 use crate::consumer::Consumer;
 use crate::env::Env;
-use crate::group::ClassicGroup;
+use crate::group::Coordinator;
 use crate::log::Logs;
 use crate::measure::Meter;
 use crate::network::{Delivery, Network};
@@ -24,7 +24,7 @@ use crate::trace::{Trace, Tracer};
 pub(crate) struct World {
     scenario: Rc<Scenario>,
     pub env: Env,
-    groups: Vec<ClassicGroup>,
+    groups: Vec<Coordinator>,
     consumers: Vec<Consumer>,
     /// Each member's processes, oldest first.
     processes: Vec<Vec<ProcessIndex>>,
@@ -49,11 +49,12 @@ impl World {
                 tracer: Tracer { trace: Some(Trace::default()), ..Tracer::default() },
                 trace_routine: options.trace_routine,
                 troubles: Vec::new(),
+                serials: groups.clone().map(|_| 0).collect(),
                 undisturbed_until: Time::ZERO,
             },
             groups: groups
                 .clone()
-                .map(|group| ClassicGroup::new(group, scenario.broker.clone(), topics))
+                .map(|group| Coordinator::new(group, scenario.broker.clone(), topics))
                 .collect(),
             consumers: Vec::new(),
             processes: scenario.members.iter().map(|_| Vec::new()).collect(),

@@ -7,9 +7,8 @@ use super::World;
 use crate::consumer::Consumer;
 use crate::partition::Partition;
 use crate::scenario::{GroupIndex, MemberIndex};
-use crate::snapshot::{GroupView, PartitionView, SeatView, Snapshot};
+use crate::snapshot::{GroupView, PartitionView, Snapshot};
 use crate::summary::{GroupSummary, Summary};
-use crate::trace::GroupState;
 
 impl World {
     pub fn snapshot(&self) -> Snapshot {
@@ -53,17 +52,6 @@ impl World {
 
     fn group_view(&self, index: GroupIndex) -> GroupView {
         let (group, env) = (&self.groups[index], &self.env);
-        let seats = group.roster.seats.iter().map(|(&id, seat)| {
-            let session_timeout = seat.join.session_timeout;
-            let held = seat.held_join.is_some() || seat.held_sync.is_some();
-            let deadline = seat.session.deadline().filter(|_| !held);
-            let awaited = match group.state {
-                GroupState::PreparingRebalance | GroupState::CompletingRebalance => !held,
-                GroupState::Empty | GroupState::Stable => false,
-            };
-            let session_time_left = deadline.map_or(session_timeout, |deadline| deadline - env.now);
-            SeatView { id, awaited, session_timeout, session_time_left }
-        });
         let progress = self.progress(index);
         let partitions = env.meters[index].lanes.states().map(|(partition, state)| PartitionView {
             partition,
@@ -72,14 +60,7 @@ impl World {
             committed: group.offsets.get(partition),
             next: progress.get(&partition).copied(),
         });
-        GroupView {
-            state: group.state,
-            generation: group.generation,
-            assignor: group.assignor,
-            leader: group.roster.leader,
-            seats: seats.collect(),
-            partitions: partitions.collect(),
-        }
+        GroupView { partitions: partitions.collect(), ..group.view(env.now) }
     }
 
     fn group_summary(&self, index: GroupIndex) -> GroupSummary {

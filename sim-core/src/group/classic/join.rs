@@ -87,7 +87,7 @@ impl ClassicGroup {
         instance_id: Option<Rc<str>>,
         join: Rc<JoinRequest>,
     ) -> Outcome {
-        let id = self.roster.new_id(&header);
+        let id = env.new_member_id(self.index, header.member);
         let Some(instance) = &instance_id else {
             let mut timer = self.session_timer(id);
             timer.set(&mut env.agenda, env.now + join.session_timeout);
@@ -186,11 +186,12 @@ impl ClassicGroup {
     /// Seats a member of a group that formed before 0:00.
     pub fn seat_founder(
         &mut self,
+        env: &mut Env,
         header: &Header,
         instance_id: Option<Rc<str>>,
         join: Rc<JoinRequest>,
     ) -> MemberId {
-        let id = self.roster.new_id(header);
+        let id = env.new_member_id(self.index, header.member);
         self.roster.insert(id, self.seat(id, header, instance_id, join));
         (self.state, self.generation) = (GroupState::Stable, 1);
         id

@@ -1,20 +1,21 @@
-//! The classic protocol's coordinator (`GroupMetadataManager`). It never pushes: it answers
-//! requests, and may hold the answers to JoinGroup and SyncGroup.
+//! A group under the classic protocol. Its coordinator may hold the answers to JoinGroup and
+//! SyncGroup.
 
 mod join;
 mod rebalance;
 mod roster;
 
 use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use self::roster::Roster;
-use super::Offsets;
+use super::Outcome;
 use crate::agenda::{CoordinatorTimer, Timer, Wakeup};
 use crate::assignor::Assignor;
 use crate::env::Env;
-use crate::partition::Partition;
 use crate::protocol::{Api, ErrorCode, Header, MemberId, NO_GENERATION, Request, Response};
 use crate::scenario::{BrokerConfig, GroupIndex};
+use crate::snapshot::{GroupView, SeatView};
 use crate::time::Time;
 use crate::trace::{EventId, GroupEvent, GroupState, Removal, What};
 
@@ -34,16 +35,15 @@ pub(crate) struct ClassicGroup {
     pub generation: i32,
     pub assignor: Option<Assignor>,
     pub roster: Roster,
-    pub offsets: Offsets,
     initial_delay: Option<InitialDelay>,
     join_timer: Timer,
     sync_timer: Timer,
     /// The event that brought the present state.
-    entered: Option<EventId>,
+    pub entered: Option<EventId>,
 }
 
 impl ClassicGroup {
-    pub fn new(index: GroupIndex, config: BrokerConfig, topics: usize) -> Self {
+    pub fn new(index: GroupIndex, config: BrokerConfig) -> Self {
         Self {
             index,
             config,
@@ -51,7 +51,6 @@ impl ClassicGroup {
             generation: 0,
             assignor: None,
             roster: Roster::default(),
-            offsets: Offsets::new(topics),
             initial_delay: None,
             join_timer: Timer::new(Wakeup::Coordinator(index, CoordinatorTimer::Join)),
             sync_timer: Timer::new(Wakeup::Coordinator(index, CoordinatorTimer::Sync)),
@@ -65,29 +64,16 @@ impl ClassicGroup {
         header: Header,
         instance_id: Option<Rc<str>>,
         request: Request,
-    ) {
-        let api = request.api();
+    ) -> Outcome {
         let instance = instance_id.as_deref();
-        // `None` is an answer that is held, or was sent on the way.
-        let outcome = match request {
+        match request {
             Request::JoinGroup(join) => self.handle_join(env, header, instance_id, join),
             Request::SyncGroup(assignments) => {
                 self.handle_sync(env, header, instance, &assignments)
             }
             Request::Heartbeat => self.handle_heartbeat(env, &header, instance),
             Request::LeaveGroup => self.handle_leave(env, &header),
-            Request::OffsetCommit(offsets) => self.handle_commit(env, &header, instance, &offsets),
-            Request::OffsetFetch(partitions) => {
-                let offsets = partitions.iter().map(|&each| (each, self.offsets.get(each)));
-                Ok(Some(Response::Offsets(offsets.collect())))
-            }
-            Request::Metadata => Ok(Some(Response::Metadata(env.logs.partition_counts().clone()))),
-        };
-        if outcome == Err(ErrorCode::RebalanceInProgress) {
-            env.tracer.cause = self.entered;
-        }
-        if let Some(response) = outcome.unwrap_or_else(|error| Some(Response::Error(api, error))) {
-            env.respond(header, response);
+            _ => Err(ErrorCode::UnknownMemberId),
         }
     }
 
@@ -130,13 +116,12 @@ impl ClassicGroup {
     }
 
     /// Ownership of the partitions is not checked.
-    fn handle_commit(
+    pub fn check_commit(
         &mut self,
         env: &mut Env,
         header: &Header,
         instance: Option<&str>,
-        offsets: &[(Partition, u64)],
-    ) -> Outcome {
+    ) -> Result<(), ErrorCode> {
         if header.generation != NO_GENERATION || self.state != GroupState::Empty {
             let id = self.validate(header, instance)?;
             if self.state == GroupState::CompletingRebalance {
@@ -144,13 +129,26 @@ impl ClassicGroup {
             }
             self.restart_session(env, id);
         }
-        // Lag only grows between commits, so its peaks are just before them.
-        let meter = &mut env.meters[self.index];
-        meter.peak_lag = meter.peak_lag.max(self.offsets.lag(&env.logs, env.now));
-        for &(partition, offset) in offsets {
-            self.offsets.commit(partition, offset);
+        Ok(())
+    }
+
+    pub fn view(&self, now: Time) -> GroupView {
+        let rebalancing = !matches!(self.state, GroupState::Empty | GroupState::Stable);
+        let seats = self.roster.seats.iter().map(|(&id, seat)| {
+            let session_timeout = seat.join.session_timeout;
+            let held = seat.held_join.is_some() || seat.held_sync.is_some();
+            let deadline = seat.session.deadline().filter(|_| !held);
+            let session_time_left = deadline.map_or(session_timeout, |deadline| deadline - now);
+            SeatView { id, awaited: rebalancing && !held, session_timeout, session_time_left }
+        });
+        GroupView {
+            state: self.state,
+            generation: self.generation,
+            assignor: self.assignor,
+            leader: self.roster.leader,
+            seats: seats.collect(),
+            partitions: Vec::new(),
         }
-        Ok(Some(Response::Done(Api::OffsetCommit)))
     }
 
     fn handle_session_timer(&mut self, env: &mut Env, id: MemberId) {
@@ -212,8 +210,6 @@ impl ClassicGroup {
         env.record(What::Group(self.index, event))
     }
 }
-
-type Outcome = Result<Option<Response>, ErrorCode>;
 
 fn fail_held(env: &mut Env, join: Option<Header>, sync: Option<Header>, error: ErrorCode) {
     for (held, api) in [(join, Api::JoinGroup), (sync, Api::SyncGroup)] {

@@ -37,15 +37,9 @@ pub(crate) struct Roster {
     /// for them (`ClassicGroup.replaceStaticMember`), so the sync deadline rebalances the group.
     pub orphaned_syncs: Vec<MemberId>,
     pub leader: Option<MemberId>,
-    serial: u32,
 }
 
 impl Roster {
-    pub fn new_id(&mut self, header: &Header) -> MemberId {
-        self.serial += 1;
-        MemberId { member: header.member, serial: self.serial }
-    }
-
     pub fn insert(&mut self, id: MemberId, seat: Seat) {
         if let Some(instance_id) = &seat.instance_id {
             self.instances.insert(instance_id.clone(), id);

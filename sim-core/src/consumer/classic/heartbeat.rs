@@ -1,22 +1,16 @@
 //! The heartbeat thread. It proves that the process lives, and watches the poll deadline. It can
 //! ask for a rejoin, but only `poll()` carries one out.
 
-use super::Consumer;
-use super::app::Wait;
 use super::membership::MemberState;
+use crate::consumer::Consumer;
 use crate::env::Env;
 use crate::protocol::{ErrorCode, Header, Request, Response};
 use crate::time::Time;
-use crate::trace::MemberEvent;
 
 impl Consumer {
     pub(super) fn restart_heartbeats(&mut self, env: &mut Env) {
         self.schedule_heartbeat(env);
         self.restart_poll_deadline(env);
-    }
-
-    pub(super) fn restart_poll_deadline(&mut self, env: &mut Env) {
-        self.poll_deadline.set(&mut env.agenda, env.now + self.launch.config.max_poll_interval);
     }
 
     fn schedule_heartbeat(&mut self, env: &mut Env) {
@@ -47,23 +41,5 @@ impl Consumer {
             Some(error) if self.membership.still_is(header) => self.lose_place(env, error),
             Some(_) => {}
         }
-    }
-
-    /// An idle application calls `poll()` over and over, so its deadline never comes nearer.
-    pub(super) fn keeps_polling(&self) -> bool {
-        self.wait == Wait::InPoll && !self.faults.holds_app()
-    }
-
-    /// The batch is not interrupted: the application finds out when it next commits or polls.
-    pub(super) fn handle_poll_deadline(&mut self, env: &mut Env) {
-        if self.keeps_polling() || !self.membership.heartbeats() {
-            return;
-        }
-        env.tracer.cause = env.troubles[self.process];
-        self.record_trouble(env, MemberEvent::MissedPollDeadline);
-        if self.leave(env) {
-            env.meters[self.group].evictions += 1;
-        }
-        self.release(env, &self.owned(), true);
     }
 }

@@ -4,10 +4,10 @@ use alloc::collections::BTreeSet;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-use super::Consumer;
-use super::fetch::FETCH_WAIT;
 use super::membership::watch;
 use crate::assignor::{Assignor, Subscriber};
+use crate::consumer::Consumer;
+use crate::consumer::fetch::FETCH_WAIT;
 use crate::env::Env;
 use crate::partition::TopicIndex;
 use crate::protocol::{Assignments, Enrolment, Joined, NO_GENERATION};

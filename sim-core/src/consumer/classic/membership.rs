@@ -3,9 +3,9 @@
 
 use alloc::rc::Rc;
 
-use super::app::Step;
-use super::{Consumer, Founding};
 use crate::assignor::Assignor;
+use crate::consumer::app::Step;
+use crate::consumer::{Consumer, Founding};
 use crate::env::Env;
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::{
@@ -16,7 +16,7 @@ use crate::scenario::Source;
 use crate::trace::{EventId, Exit};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum MemberState {
+pub(crate) enum MemberState {
     Unjoined,
     /// JoinGroup is out.
     Joining,
@@ -27,7 +27,7 @@ pub(super) enum MemberState {
 
 /// How far the present attempt to join has come.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Attempt {
+pub(crate) enum Attempt {
     None,
     /// The JoinGroup or SyncGroup with this correlation number is unanswered.
     Waiting(u32),
@@ -37,7 +37,7 @@ pub(super) enum Attempt {
 
 /// What must happen before JoinGroup may go out (`onJoinPrepare`).
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Preparation {
+pub(crate) enum Preparation {
     Commit,
     AwaitCommit(u32),
     LetGo,
@@ -48,7 +48,7 @@ pub(super) enum Preparation {
 pub(super) type Watched = Rc<[(TopicIndex, u32)]>;
 
 #[derive(Clone, Debug)]
-pub(super) struct Membership {
+pub(crate) struct Membership {
     pub state: MemberState,
     pub member_id: Option<MemberId>,
     pub generation: i32,
@@ -204,7 +204,7 @@ impl Consumer {
     }
 
     /// The leader has its metadata, unless it lost its place or its connection while it waited.
-    pub(super) fn resume_sync(&mut self, env: &mut Env, joined: &Joined, join: u32) {
+    pub fn resume_sync(&mut self, env: &mut Env, joined: &Joined, join: u32) {
         if self.membership.attempt != Attempt::Waiting(join) {
             return;
         }
@@ -237,11 +237,6 @@ impl Consumer {
         if error == ErrorCode::FencedInstanceId {
             self.fail(env, Exit::Refused(error));
         }
-    }
-
-    pub(super) fn fail(&mut self, env: &Env, exit: Exit) {
-        self.fatal.get_or_insert(exit);
-        self.last_event = env.tracer.cause;
     }
 
     /// `maybeLeaveGroup`. A static member goes quietly, so that its place is kept.
