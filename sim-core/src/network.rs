@@ -66,6 +66,11 @@ impl Network {
         Time(self.connections[process].jitter.random_range(0..=most.0))
     }
 
+    /// Settles a race between two threads of a process.
+    pub fn toss(&mut self, process: ProcessIndex) -> bool {
+        self.connections[process].jitter.random()
+    }
+
     pub fn cut(&mut self, process: ProcessIndex) {
         self.connections[process].cut = true;
     }

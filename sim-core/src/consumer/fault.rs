@@ -17,6 +17,7 @@ pub(super) struct Faults {
     depth: [u32; 3],
     /// What was left of the application thread's wait when it was held.
     pub app_time_left: Option<Time>,
+    frozen_at: Time,
     /// Timers that ran out during a freeze.
     pub overdue: Vec<ConsumerTimer>,
 }
@@ -87,6 +88,9 @@ impl Consumer {
             }
             self.app_timer.clear();
         }
+        if !self.faults.frozen() {
+            self.faults.frozen_at = env.now;
+        }
         self.faults.depth[fault as usize] += 1;
         self.report_condition(env);
     }
@@ -121,7 +125,17 @@ impl Consumer {
         }
     }
 
+    /// Both threads wake at once. An idle application may poll before the heartbeat thread sees that
+    /// its deadline has passed, and always does if that thread must first find its coordinator again.
     fn thaw(&mut self, env: &mut Env) {
+        let still_connected = env.now - self.faults.frozen_at < self.launch.config.session_timeout;
+        if still_connected
+            && self.keeps_polling()
+            && self.faults.overdue.contains(&ConsumerTimer::PollDeadline)
+            && env.network.toss(self.process)
+        {
+            self.miss_poll_deadline(env);
+        }
         for timer in core::mem::take(&mut self.faults.overdue) {
             self.timer(timer).set(&mut env.agenda, env.now);
         }

@@ -46,9 +46,15 @@ impl Consumer {
         self.wait == Wait::InPoll && !self.faults.holds_app()
     }
 
-    /// The batch is not interrupted: the application finds out when it next commits or polls.
     pub(super) fn handle_poll_deadline(&mut self, env: &mut Env) {
-        if self.keeps_polling() || !self.protocol().heartbeats(self) {
+        if !self.keeps_polling() {
+            self.miss_poll_deadline(env);
+        }
+    }
+
+    /// The batch is not interrupted: the application finds out when it next commits or polls.
+    pub(super) fn miss_poll_deadline(&mut self, env: &mut Env) {
+        if !self.protocol().heartbeats(self) {
             return;
         }
         env.tracer.cause = env.troubles[self.process];
