@@ -1,7 +1,12 @@
 //! The Partiscope page.
 
-use leptos::prelude::*;
+mod browser;
+mod diagram;
+mod icons;
+mod player;
+mod site;
+mod words;
 
 fn main() {
-    mount_to_body(|| view! { <h1>"Partiscope"</h1> });
+    leptos::mount::mount_to_body(site::site);
 }

@@ -96,14 +96,15 @@ pub fn settings_note(side: &Side) -> String {
     format!("{}{membership}", assignor.name())
 }
 
-/// The application's times, which decide how long a rebalance takes, so a comparison states them.
-pub fn conditions_note(side: &Side, language: &Language) -> String {
-    let Some(founder) = side.founder() else { return String::new() };
+/// The application's times decide how long a rebalance takes, so a comparison states them. `None`
+/// for a single side, or for sides whose times differ.
+pub fn conditions_note(sides: &[&Side], language: &Language) -> Option<String> {
+    let times =
+        |side: &Side| side.founder().map(|it| [it.app.process, it.app.on_revoke, it.app.on_assign]);
+    let [first, others @ ..] = sides else { return None };
+    let shared = !others.is_empty() && others.iter().all(|side| times(side) == times(first));
     let [process, revoke, assign] =
-        [founder.app.process, founder.app.on_revoke, founder.app.on_assign]
-            .map(|time| language.duration(time));
-    language.fill(
-        "figure.conditions",
-        &[("process", &process), ("revoke", &revoke), ("assign", &assign)],
-    )
+        times(first).filter(|_| shared)?.map(|time| language.duration(time));
+    let values = [("process", &process[..]), ("revoke", &revoke), ("assign", &assign)];
+    Some(language.fill("figure.conditions", &values))
 }

@@ -22,7 +22,7 @@ use core::fmt;
 pub use item::{Item, Value};
 pub use numbers::{Thousands, format_duration, parse_duration};
 pub use parse::MAX_BYTES;
-pub use spelling::suggest;
+pub use spelling::{nearest, suggest};
 pub use table::Table;
 
 /// What is wrong with a file.

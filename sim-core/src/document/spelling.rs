@@ -16,7 +16,7 @@ pub fn suggest(word: &str, known: &[&str]) -> String {
     }
 }
 
-pub(super) fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let word = fold(word);
     let allowed = ((word.len() + 1) / 3).min(4);
     let candidates = known.iter().map(|&name| (fold(name), name));

@@ -4,8 +4,9 @@ use partiscope_sim::document::{Error, Item, Value, parse_duration};
 use partiscope_sim::scenario::{ScenarioFile, read_with};
 use partiscope_sim::time::Time;
 
-use super::Lesson;
 use super::script::each;
+use super::{Lesson, Prose};
+use crate::text::{Language, Rich};
 
 /// A slider with a few stops, so that the tests can try every combination.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +52,16 @@ impl Control {
             return Err(id.must_be("a name that addresses do not use already"));
         }
         Ok(Self { id: id.text()?.to_owned(), paths, stops, start })
+    }
+
+    /// A stop as the reader sees it.
+    pub fn label(&self, stop: usize, prose: &Prose, language: &Language) -> String {
+        let Stop { name, duration, .. } = &self.stops[stop];
+        match (prose.label(&format!("{}.{name}", self.id)), duration) {
+            (Some(label), _) => Rich::parse(label).to_string(),
+            (None, Some(time)) => language.duration(*time),
+            (None, None) => name.clone(),
+        }
     }
 }
 

@@ -28,6 +28,15 @@ impl Language {
         Some(Self { code, phrases })
     }
 
+    /// What its speakers call the language, read off its first phrase without loading the rest.
+    pub fn own_name(code: &str) -> String {
+        let source =
+            SOURCES.iter().find(|(known, _)| *known == code).map_or("", |(_, source)| source);
+        let preamble =
+            Table::parse(source.split("\n[").next().unwrap_or_default()).unwrap_or_default();
+        preamble.get("name").and_then(|name| name.text().ok()).unwrap_or(code).to_owned()
+    }
+
     pub fn phrases(&self) -> impl Iterator<Item = (&str, &str)> {
         self.phrases.iter().map(|(key, phrase)| (key.as_str(), phrase.as_str()))
     }

@@ -51,7 +51,7 @@ pub(super) fn link(canvas: &mut Canvas, cast: &Cast, slot: &Slot, bend: Bend) {
     }
     canvas.path("link", slot.tone(), bend.path());
     for head_start in [0.3, 0.8].into_iter().filter(|_| slot.has_records) {
-        let along = (cast.scene.motion * 0.9 + head_start).fract();
+        let along = (cast.scene.motion * 0.9 + head_start).rem_euclid(1.0);
         canvas.rect("solid", slot.tone(), Area::around(bend.at(along), 7.0, 7.0), 2.0);
     }
 }

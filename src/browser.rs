@@ -1,0 +1,36 @@
+//! The few browser facilities that the page uses.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Response;
+
+/// A signal for values that stay on this thread.
+pub type Local<T> = RwSignal<T, LocalStorage>;
+
+/// Asks for one of the site's own files at once, so that several can load side by side.
+pub fn fetch(path: String) -> impl Future<Output = Result<String, String>> {
+    let request = window().fetch_with_str(&path);
+    async move {
+        let failed = |_| format!("{path}: network error");
+        let response: Response = JsFuture::from(request).await.map_err(failed)?.unchecked_into();
+        if !response.ok() {
+            return Err(format!("{path}: HTTP {}", response.status()));
+        }
+        let text = JsFuture::from(response.text().map_err(failed)?).await.map_err(failed)?;
+        Ok(text.as_string().unwrap_or_default())
+    }
+}
+
+pub fn prefers(media_query: &str) -> bool {
+    window().match_media(media_query).ok().flatten().is_some_and(|query| query.matches())
+}
+
+pub fn prefers_stillness() -> bool {
+    prefers("(prefers-reduced-motion: reduce)")
+}
+
+/// The closest element to an event's target that matches `selector`.
+pub fn target_within(event: &web_sys::Event, selector: &str) -> Option<web_sys::Element> {
+    event.target()?.dyn_into::<web_sys::Element>().ok()?.closest(selector).ok()?
+}

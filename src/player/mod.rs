@@ -1,0 +1,78 @@
+//! The player. It has no globals and knows nothing of the site around it.
+
+mod board;
+mod controls;
+mod figures;
+mod inspector;
+mod keys;
+mod narration;
+mod playback;
+mod question;
+mod what_if;
+
+use leptos::html::Section;
+use leptos::prelude::*;
+pub use playback::{Move, Playback, Setup};
+use web_sys::FocusOptions;
+
+use crate::diagram::patterns;
+use crate::words::text;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// A page of its own, where it takes the keyboard.
+    Page,
+    /// Alone in somebody else's frame.
+    Embed,
+    /// Plays by itself on the home page.
+    Showreel,
+}
+
+/// What the host adds to a player.
+pub struct Trim {
+    pub mode: Mode,
+    /// Above the title.
+    pub eyebrow: AnyView,
+    /// Under the "what if" controls.
+    pub footnote: AnyView,
+    /// At the end of the buttons.
+    pub exit: AnyView,
+}
+
+pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) -> AnyView {
+    let (root, help) = (NodeRef::<Section>::new(), RwSignal::new(false));
+    Effect::new(move || {
+        if let Some(root) = root.get().filter(|_| mode == Mode::Page) {
+            let options = FocusOptions::new();
+            options.set_prevent_scroll(true);
+            root.focus_with_options(&options).ok();
+        }
+    });
+    let class = match mode {
+        Mode::Page => "player page",
+        Mode::Embed => "player embed",
+        Mode::Showreel => "player showreel",
+    };
+    let what_if =
+        if mode == Mode::Showreel { ().into_any() } else { what_if::what_if(playback, footnote) };
+    let frame = vec![
+        narration::narration(playback, eyebrow),
+        board::board(playback),
+        what_if,
+        controls::controls(playback, help, exit),
+        keys::help(playback.words, help),
+        patterns(),
+    ];
+    view! {
+        <section
+            class=class
+            node_ref=root
+            tabindex="-1"
+            aria-label=text(move || playback.prose.get().title.clone())
+            on:keydown=move |event| keys::handle(playback, help, &event)
+        >
+            <div class="frame">{frame}</div>
+        </section>
+    }
+    .into_any()
+}

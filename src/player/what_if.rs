@@ -1,0 +1,71 @@
+//! Sliders that run the lesson again.
+
+use leptos::prelude::*;
+
+use super::{Move, Playback};
+use crate::words::{Text, live, styled, text};
+
+pub fn what_if(playback: Playback, footnote: AnyView) -> AnyView {
+    let lesson = playback.telling.get_untracked().lesson.clone();
+    let sliders: Vec<_> =
+        (0..lesson.controls.len()).map(|control| slider(playback, control)).collect();
+    let reset = move |_| {
+        playback.rerun(playback.telling.get_untracked().lesson.starting_choices());
+        playback.report(Move::Drifted);
+    };
+    let untouched = text(move || {
+        let telling = playback.telling.get();
+        (telling.choices == telling.lesson.starting_choices()).to_string()
+    });
+    view! {
+        <div class="what-if">
+            <h2>{playback.words.say("player.what-if")}</h2>
+            <button class="reset" aria-disabled=untouched on:click=reset>{playback.words.say("player.reset")}</button>
+            {sliders}
+            {footnote}
+        </div>
+    }
+    .into_any()
+}
+
+fn slider(playback: Playback, control: usize) -> AnyView {
+    let Playback { telling, prose, words, .. } = playback;
+    let value = move || {
+        let telling = telling.get();
+        telling.lesson.controls[control].label(
+            telling.choices[control],
+            &prose.get(),
+            &words.language(),
+        )
+    };
+    let name = live(move || {
+        let id = &telling.get().lesson.controls[control].id;
+        styled(prose.get().label(id).unwrap_or(id)).into_any()
+    });
+    let last = telling.get_untracked().lesson.controls[control].stops.len() - 1;
+    let choose = move |stop| {
+        let mut choices = telling.get_untracked().choices.clone();
+        choices[control] = stop;
+        playback.rerun(choices);
+        playback.report(Move::Drifted);
+    };
+    let range = range(
+        last,
+        text(move || telling.get().choices[control].to_string()),
+        text(value),
+        Box::new(choose),
+    );
+    view! { <label><span>{name}</span><b aria-hidden="true">{text(value)}</b>{range}</label> }
+        .into_any()
+}
+
+/// A slider from 0 to `last`.
+pub fn range(last: usize, value: Text, spoken: Text, slide: Box<dyn Fn(usize)>) -> AnyView {
+    let slid = move |event| {
+        event_target_value(&event)
+            .parse()
+            .into_iter()
+            .for_each(|place: usize| slide(place.min(last)))
+    };
+    view! { <input type="range" max=last.to_string() prop:value=value aria-valuetext=spoken on:input=slid /> }.into_any()
+}

@@ -1,0 +1,148 @@
+//! A lesson's page, which keeps the player and the address in step.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use partiscope_story::course::Place;
+use partiscope_story::lesson::{Choices, Lesson, Prose};
+use partiscope_story::telling::Telling;
+
+use super::address::Address;
+use super::loading::with_lesson;
+use super::{Site, problem};
+use crate::browser::Local;
+use crate::icons::{self, icon};
+use crate::player::{Mode, Move, Playback, Setup, Trim, player};
+use crate::words::{live, text};
+
+pub fn lesson_page(site: Site, id: String, embed: bool) -> AnyView {
+    let Some(place) = site.course.with_value(|course| course.place(&id)) else {
+        return problem::unknown_lesson(site, id);
+    };
+    let show = move |lesson: Rc<Lesson>, prose: Local<Rc<Prose>>| {
+        site.entitle(text(move || prose.get().title.clone()));
+        let (lesson, place) = (StoredValue::new_local(lesson), place.clone());
+        let stray_step = Memo::new(move |_| {
+            site.address.get().get("step").filter(|name| lesson.get_value().step(name).is_none())
+        });
+        live(move || match stray_step.get() {
+            Some(name) => problem::unknown_step(site, prose, name),
+            None => untrack(|| open(site, lesson.get_value(), prose, &place, embed)),
+        })
+    };
+    with_lesson(site, id, Box::new(show))
+}
+
+fn open(
+    site: Site,
+    lesson: Rc<Lesson>,
+    prose: Local<Rc<Prose>>,
+    place: &Place,
+    embed: bool,
+) -> AnyView {
+    let address = site.address.get();
+    let (step, choices) = position(&lesson, &address);
+    let telling = match Telling::new(lesson.clone(), choices) {
+        Ok(telling) => telling,
+        Err(error) => return problem::unloadable(site, error.to_string()),
+    };
+    let on_move = Box::new(move |playback, how| {
+        site.move_to(address_of(site, playback), how == Move::Stepped)
+    });
+    let playback =
+        Playback::new(Setup { words: site.words, prose, telling, step, showreel: false, on_move });
+    let page = address.page();
+    Effect::new(move || {
+        let address = site.address.get();
+        if address.page() == page {
+            let (step, choices) = position(&lesson, &address);
+            playback.rerun(choices);
+            if step != playback.step.get_untracked() {
+                playback.show(step);
+            }
+        }
+    });
+    let (mode, exit) = if embed {
+        (Mode::Embed, way_out(site))
+    } else {
+        (Mode::Page, way_on(site, playback, place))
+    };
+    player(
+        playback,
+        Trim {
+            mode,
+            eyebrow: eyebrow(site, place.clone()),
+            footnote: stray_value(site, playback),
+            exit,
+        },
+    )
+}
+
+/// The step and the "what if" values that an address names.
+fn position(lesson: &Lesson, address: &Address) -> (usize, Choices) {
+    let mut choices = lesson.starting_choices();
+    for control in &lesson.controls {
+        address.get(&control.id).and_then(|name| lesson.choose(&mut choices, &control.id, &name));
+    }
+    (address.get("step").and_then(|name| lesson.step(&name)).unwrap_or(0), choices)
+}
+
+fn address_of(site: Site, playback: Playback) -> Address {
+    let (telling, step) = (playback.telling.get_untracked(), playback.step.get_untracked() + 1);
+    let address = site.address.get_untracked().with("step", Some(&step.to_string()));
+    telling.lesson.controls.iter().zip(&telling.choices).fold(
+        address,
+        |address, (control, &stop)| {
+            address.with(&control.id, (stop != control.start).then_some(&control.stops[stop].name))
+        },
+    )
+}
+
+/// Says so when the address asks for a value that a control does not have.
+fn stray_value(site: Site, playback: Playback) -> AnyView {
+    let notice = text(move || {
+        let (address, lesson) = (site.address.get(), playback.telling.get().lesson.clone());
+        let stray = lesson.controls.iter().find_map(|control| {
+            let value = address.get(&control.id)?;
+            control.stops.iter().all(|stop| stop.name != value).then_some((&control.id, value))
+        });
+        let say = |(name, value): (&String, String)| {
+            site.words.language().fill("problem.no-stop", &[("name", name), ("value", &value)])
+        };
+        stray.map(say).unwrap_or_default()
+    });
+    view! { <p class="notice">{notice}</p> }.into_any()
+}
+
+fn eyebrow(site: Site, place: Place) -> AnyView {
+    let words = text(move || {
+        let track = site.words.now(&format!("track.{}", place.track));
+        let [n, all] = [place.number, place.of].map(|number| number.to_string());
+        site.words.language().fill("player.place", &[("track", &track), ("n", &n), ("all", &all)])
+    });
+    view! { <p class="eyebrow">{words}</p> }.into_any()
+}
+
+/// The next lesson, or the recap after the last.
+fn way_on(site: Site, playback: Playback, place: &Place) -> AnyView {
+    let (path, name) = match &place.next {
+        Some(next) => (format!("lesson/{next}"), "player.next-lesson"),
+        None => (format!("recap/{}", place.track), "site.recap-link"),
+    };
+    let finished = move || playback.step.get() == playback.last_step();
+    let class =
+        text(move || if finished() { "button exit primary" } else { "button exit" }.to_owned());
+    view! { <a class=class href=site.href(path)>{site.words.say(name)}{icon(icons::NEXT)}</a> }
+        .into_any()
+}
+
+fn way_out(site: Site) -> AnyView {
+    let href = text(move || site.address.get().with("embed", None).href());
+    view! {
+        <a class="exit" href=href target="_blank" aria-label=site.words.say("player.open")>
+            <span>{site.words.say("player.open")}</span>
+            {icon(icons::OUT)}
+        </a>
+    }
+    .into_any()
+}
