@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask --help` lists them.
 
+mod bench;
 mod cache;
 mod checks;
 mod dist;
@@ -33,6 +34,11 @@ enum Task {
     Test {
         #[command(subcommand)]
         stage: Option<checks::Stage>,
+    },
+    /// Time the simulator on large scenarios
+    Bench {
+        /// Only the scenarios with this in their names
+        only: Option<String>,
     },
     /// Play scenarios on real Kafka, and compare the simulator with it
     #[command(disable_help_flag = true)]
@@ -70,6 +76,7 @@ fn perform(task: Task) -> Result<()> {
         }
         Task::Dist(options) => dist::build(&options),
         Task::Test { stage } => checks::run(stage),
+        Task::Bench { only } => bench::run(only),
         Task::Record { args } => record::run(&args),
         Task::Host { site, address } => address.listen()?.serve(&site),
     }
