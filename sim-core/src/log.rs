@@ -73,6 +73,8 @@ pub(crate) struct Logs {
     logs: PerPartition<Log>,
     counts: Rc<[u32]>,
     thrown: BTreeMap<(GroupIndex, Partition, u64), u32>,
+    /// How many entries the logs and `thrown` have.
+    entries: u64,
     /// Set when records land off the beat, so that the world wakes parked fetches.
     pub disturbed: bool,
 }
@@ -87,7 +89,12 @@ impl Logs {
             feeds.push(Feed { records_per_kilosecond, since_tick: 0, base: 0 });
         }
         let counts = topics.iter().map(|topic| topic.partitions).collect();
-        Self { feeds, logs, counts, thrown: BTreeMap::new(), disturbed: false }
+        Self { feeds, logs, counts, thrown: BTreeMap::new(), entries: 0, disturbed: false }
+    }
+
+    /// About how much the logs have grown in memory.
+    pub fn bytes(&self) -> u64 {
+        self.entries * 64
     }
 
     pub fn partition_counts(&self) -> &Rc<[u32]> {
@@ -154,6 +161,7 @@ impl Logs {
         let log = &mut self.logs[partition];
         log.base += records;
         if flaw.fails > 0 && records > 0 {
+            self.entries += 1;
             log.failing.push(Failing { offsets: start..start + records, flaw });
         }
         self.disturbed = true;
@@ -182,9 +190,10 @@ impl Logs {
     pub fn throw(&mut self, group: GroupIndex, partition: Partition, offset: u64) -> Flaw {
         let failing = self.failing_from(partition, offset).first();
         let mut flaw = failing.map(|failing| failing.flaw).unwrap_or_default();
-        let thrown = self.thrown.entry((group, partition, offset)).or_default();
-        *thrown += 1;
         if flaw.fails != u32::MAX {
+            let thrown = self.thrown.entry((group, partition, offset)).or_default();
+            self.entries += u64::from(*thrown == 0);
+            *thrown += 1;
             flaw.fails = flaw.fails.saturating_sub(*thrown);
         }
         flaw

@@ -15,7 +15,8 @@ use crate::world::World;
 const CHECKPOINTS: u64 = 32;
 /// These two stop a loop that no reading of the scenario could have foreseen.
 const MAX_WAKEUPS: u64 = 500_000_000;
-const MAX_EVENTS: usize = 5_000_000;
+/// What a browser tab can bear.
+const MAX_BYTES: u64 = 300_000_000;
 const WAKEUPS_PER_SLICE: u64 = 50_000;
 
 #[derive(Clone, Copy, Debug)]
@@ -55,12 +56,14 @@ pub struct Runner {
     world: World,
     checkpoints: Vec<World>,
     wakeups: u64,
+    /// Held by the copies of the logs in the checkpoints.
+    checkpoint_bytes: u64,
 }
 
 impl Runner {
     pub fn new(scenario: Rc<Scenario>, options: Options) -> Self {
         let world = World::new(scenario.clone(), options);
-        Self { scenario, world, checkpoints: Vec::new(), wakeups: 0 }
+        Self { scenario, world, checkpoints: Vec::new(), wakeups: 0, checkpoint_bytes: 0 }
     }
 
     pub fn now(&self) -> Time {
@@ -72,11 +75,16 @@ impl Runner {
         self.wakeups += wakeups;
         while self.checkpoints.len() as u64 <= CHECKPOINTS {
             let next = Time(self.scenario.duration.0 * self.checkpoints.len() as u64 / CHECKPOINTS);
-            if !self.world.advance(next, &mut wakeups) {
-                let within =
-                    self.wakeups <= MAX_WAKEUPS && self.world.env.tracer.events <= MAX_EVENTS;
-                return if within { Ok(false) } else { Err(TooMuchWork { reached: self.now() }) };
+            let arrived = self.world.advance(next, &mut wakeups);
+            let env = &self.world.env;
+            let bytes = self.checkpoint_bytes + env.logs.bytes() + env.tracer.bytes();
+            if self.wakeups > MAX_WAKEUPS && !arrived || bytes > MAX_BYTES {
+                return Err(TooMuchWork { reached: self.now() });
             }
+            if !arrived {
+                return Ok(false);
+            }
+            self.checkpoint_bytes += env.logs.bytes();
             let trace = self.world.env.tracer.trace.take();
             self.checkpoints.push(self.world.clone());
             self.world.env.tracer.trace = trace;

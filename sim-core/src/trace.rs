@@ -183,11 +183,17 @@ impl GroupState {
 pub struct Tracer {
     pub trace: Option<Trace>,
     pub events: usize,
+    pub spans: u64,
     /// What the event that is recorded next follows from.
     pub cause: Option<EventId>,
 }
 
 impl Tracer {
+    /// About what the trace takes, with the lists of partitions that its events carry.
+    pub fn bytes(&self) -> u64 {
+        self.events as u64 * 192 + self.spans * 96
+    }
+
     pub fn add(&mut self, at: Time, what: What) -> EventId {
         if let Some(trace) = &mut self.trace {
             trace.events.push(Event { at, cause: self.cause, what });
@@ -201,6 +207,7 @@ impl Tracer {
         let spans = trace.lanes.entry(lane).or_default();
         spans.pop_if(|last| last.from == from);
         if spans.last().is_none_or(|last| last.state != state) {
+            self.spans += 1;
             spans.push(Span { from, state, cause: self.cause });
         }
     }

@@ -205,6 +205,8 @@ pub enum Verb {
     },
     /// Asks the member's oldest process that has not been asked yet.
     Stop(MemberIndex),
+    /// Like `Stop`, but spares the member's newest process: the one that a surge has just started.
+    Retire(MemberIndex),
     Crash(MemberIndex),
     Begin(Fault, MemberIndex),
     /// Undoes one `Begin`. Faults of one kind may overlap.

@@ -207,6 +207,7 @@ impl Roster {
         scenario.actions.retain_mut(|action| match &mut action.verb {
             Verb::Start { launch: Launch { member, .. }, .. }
             | Verb::Stop(member)
+            | Verb::Retire(member)
             | Verb::Crash(member)
             | Verb::Begin(_, member)
             | Verb::End(_, member) => renumber(member),

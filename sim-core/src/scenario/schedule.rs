@@ -17,6 +17,8 @@ enum Step<'a> {
     Change(Change, Place),
     /// A roll starts a member's new process.
     Relaunch(&'a Roll, Place),
+    /// A roll stops a member's old process, while the new one runs under the same name.
+    Retire(Place),
 }
 
 struct Schedule<'a> {
@@ -75,6 +77,10 @@ impl<'a> Schedule<'a> {
             let ((at, _), step) = next.remove_entry();
             let verb = match step {
                 Step::Change(change, member) => self.change(change, member),
+                Step::Retire(member) => {
+                    self.roster.stop(member);
+                    Verb::Retire(member)
+                }
                 Step::Relaunch(roll, member) => {
                     self.roster.reconfigure(member, &roll.config)?;
                     Verb::Start { launch: self.roster.start(member, roll.surge), surge: roll.surge }
@@ -165,7 +171,12 @@ impl<'a> Schedule<'a> {
             let mut starts = Vec::new();
             for &old in batch {
                 let new = if roll.new_names { self.roster.successor(old, target)? } else { old };
-                stops.push(Step::Change(Change::Stop, old));
+                let overlap = roll.surge && new == old;
+                stops.push(if overlap {
+                    Step::Retire(old)
+                } else {
+                    Step::Change(Change::Stop, old)
+                });
                 starts.push(Step::Relaunch(roll, new));
             }
             let (first, second) = if roll.surge { (starts, stops) } else { (stops, starts) };

@@ -93,7 +93,9 @@ impl<'a> Estimate<'a> {
                 {
                     estimate.start(action.at, launch);
                 }
-                Verb::Stop(member) | Verb::Crash(member) => estimate.stop(action.at, member),
+                Verb::Stop(member) | Verb::Retire(member) | Verb::Crash(member) => {
+                    estimate.stop(action.at, member)
+                }
                 _ => {}
             }
         }

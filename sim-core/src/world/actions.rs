@@ -26,6 +26,14 @@ impl World {
                     self.consumers[process].ask_to_stop(&mut self.env);
                 }
             }
+            Verb::Retire(member) => {
+                let newest = self.processes[member].last().copied();
+                if let Some(old) =
+                    self.oldest_not_stopping(member).filter(|&old| Some(old) != newest)
+                {
+                    self.consumers[old].ask_to_stop(&mut self.env);
+                }
+            }
             Verb::Crash(member) => self.each_process(member, &Consumer::crash),
             Verb::Begin(fault, member) => {
                 self.each_process(member, &|consumer, env| consumer.begin_fault(env, fault));

@@ -19,7 +19,7 @@ fn steps(scenario: &Scenario) -> String {
                 let id = launch.instance_id.as_ref().map(|id| format!(" as {id}"));
                 format!("{verb} {}{}", name(launch.member), id.unwrap_or_default())
             }
-            Verb::Stop(member) => format!("stop {}", name(*member)),
+            Verb::Stop(member) | Verb::Retire(member) => format!("stop {}", name(*member)),
             Verb::Crash(member) => format!("crash {}", name(*member)),
             Verb::Begin(fault, member) => format!("{fault:?} {}", name(*member)),
             Verb::End(fault, member) => format!("end {fault:?} {}", name(*member)),

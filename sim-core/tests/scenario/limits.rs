@@ -92,3 +92,12 @@ fn the_smallest_and_largest_values_play_to_the_end() {
         assert_eq!(run.summary.groups[0].processed > 0, processes);
     }
 }
+
+#[test]
+fn an_endless_retry_ends_before_it_fills_the_memory() {
+    let poison = "actions = [{ at = '0s', produce = 't', count = 1, fails = 'always' }]";
+    let text = sized(poison, "1d", "partitions = 1", 1, "on_error = 'resend'");
+    let stopped = Run::new(read(&text), Options::default()).unwrap_err();
+    // Each attempt takes 3 ms, and leaves about 300 bytes behind.
+    assert_eq!(stopped.reached.0 / 3_600_000_000, 0);
+}

@@ -127,11 +127,8 @@ final class Take {
                     start(pod);
                 }
             }
-            case "stop" -> running(body.asInt()).stream().filter(pod -> !pod.askedToStop).findFirst().ifPresent(pod -> {
-                note(pod.label, Event.now("stop"));
-                pod.askedToStop = true;
-                pod.order("stop");
-            });
+            case "stop" -> stopOldest(running(body.asInt()));
+            case "retire" -> stopOldest(running(body.asInt()).stream().filter(this::hasSuccessor).toList());
             case "crash" -> running(body.asInt()).forEach(pod -> {
                 pod.crash();
                 note(pod.label, Event.now("crash"));
@@ -180,6 +177,19 @@ final class Take {
         if (event.micros() <= end) {
             journal.add(actor, event);
         }
+    }
+
+    private void stopOldest(List<Pod> pods) {
+        pods.stream().filter(pod -> !pod.askedToStop).findFirst().ifPresent(pod -> {
+            note(pod.label, Event.now("stop"));
+            pod.askedToStop = true;
+            pod.order("stop");
+        });
+    }
+
+    private boolean hasSuccessor(Pod pod) {
+        return started.stream().skip(started.indexOf(pod) + 1L)
+                .anyMatch(later -> later.launch.member() == pod.launch.member());
     }
 
     private List<Pod> running(int member) {
