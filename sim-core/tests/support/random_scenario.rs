@@ -101,7 +101,7 @@ impl Writer {
 
     fn cluster(&mut self, founders: u32) {
         self.line("[cluster.config]");
-        self.maybe_set(3, "group.initial.rebalance.delay.ms", &["0", "500", "9000"]);
+        self.maybe_set(3, "group.initial.rebalance.delay.ms", &["0", "500", "4000"]);
         self.set_or("group.max.size", &["100"], &[&founders.to_string()]);
         for topic in ["t", "u"] {
             self.line(format!("[topics.{topic}]"));
