@@ -1,0 +1,8 @@
+//! Tests of the lessons, their words and their diagrams. Every list comes from the data.
+
+mod audit;
+mod course;
+mod glides;
+mod layout;
+mod support;
+mod words;
