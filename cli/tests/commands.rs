@@ -1,9 +1,9 @@
 //! Runs the built command as a user would.
 
-use std::io::Write;
-use std::process::{Child, Command, Stdio};
+mod support;
 
 use serde_json::{Value, json};
+use support::{Outcome, finish, partiscope, spawn};
 use unicode_width::UnicodeWidthStr;
 
 const CASE: &str = "../sim-core/tests/cases/classic-crash.toml";
@@ -17,30 +17,6 @@ groups.billing.members = ["A", "B"]
 actions = [{ at = "10s", stop = "B" }]
 [variants."가만히"]
 "#;
-
-struct Outcome {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-fn spawn(arguments: &[&str]) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_partiscope"));
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command.spawn().unwrap()
-}
-
-fn finish(mut child: Child, input: &[u8]) -> Outcome {
-    child.stdin.take().unwrap().write_all(input).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    let status = output.status.code().unwrap();
-    Outcome { status, out: text(output.stdout), err: text(output.stderr) }
-}
-
-fn partiscope(arguments: &[&str], input: &str) -> Outcome {
-    finish(spawn(arguments), input.as_bytes())
-}
 
 #[test]
 fn run_prints_the_variants_side_by_side() {
