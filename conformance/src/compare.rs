@@ -165,7 +165,7 @@ fn value(view: &View, subject: Subject) -> Option<Value> {
 
 fn heartbeat_interval(scenario: &Scenario, group: GroupIndex) -> Time {
     let own = scenario.launches().filter(|launch| scenario.members[launch.member].group == group);
-    own.map(|launch| launch.config.heartbeat_interval).max().unwrap_or_default()
+    own.map(|launch| scenario.heartbeat_interval(launch)).max().unwrap_or_default()
 }
 
 fn meets_tie(run: &Run, group: GroupIndex) -> bool {

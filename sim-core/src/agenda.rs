@@ -24,6 +24,10 @@ pub(crate) enum CoordinatorTimer {
     Session(MemberId),
     Join,
     Sync,
+    /// A KIP-848 group waits for one member to revoke or, if it is a classic one, to join.
+    Rebalance(MemberId),
+    /// A KIP-848 group waits for one classic member's SyncGroup.
+    MemberSync(MemberId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

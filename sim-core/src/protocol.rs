@@ -1,9 +1,9 @@
-//! The messages of the classic group protocol, with the fields that affect behaviour.
+//! The messages of both group protocols, with the fields that affect behaviour.
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-use crate::assignor::Assignor;
+use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::{Partition, TopicIndex};
 use crate::scenario::MemberIndex;
 use crate::time::Time;
@@ -12,6 +12,10 @@ use crate::time::Time;
 pub type ProcessIndex = usize;
 
 pub const NO_GENERATION: i32 = -1;
+/// The member epochs with which a ConsumerGroupHeartbeat joins, leaves, and leaves for a while.
+pub const JOIN_EPOCH: i32 = 0;
+pub const LEAVE_EPOCH: i32 = -1;
+pub const STATIC_LEAVE_EPOCH: i32 = -2;
 
 /// Stands for `<name>-<UUID>`, and sorts as the names do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +32,7 @@ pub struct Header {
     /// Counts up within one process.
     pub correlation: u32,
     pub member_id: Option<MemberId>,
+    /// Under KIP-848, the member epoch.
     pub generation: i32,
     /// Sent on a timer or after a batch, and of no interest unless it fails.
     pub routine: bool,
@@ -51,6 +56,7 @@ pub enum Api {
     SyncGroup,
     Heartbeat,
     LeaveGroup,
+    ConsumerGroupHeartbeat,
     OffsetCommit,
     OffsetFetch,
     Metadata,
@@ -65,9 +71,34 @@ pub enum Request {
     SyncGroup(Assignments),
     Heartbeat,
     LeaveGroup,
+    ConsumerGroupHeartbeat(Report),
     OffsetCommit(Rc<[(Partition, u64)]>),
     OffsetFetch(Rc<[Partition]>),
     Metadata,
+}
+
+/// What a ConsumerGroupHeartbeat says. It leaves out whatever the coordinator has heard already.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    pub terms: Option<Rc<Terms>>,
+    pub owned: Option<Rc<[Partition]>>,
+}
+
+/// What a member asks of a KIP-848 group.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terms {
+    pub rebalance_timeout: Time,
+    pub topics: Vec<TopicIndex>,
+    pub assignor: Option<ServerAssignor>,
+}
+
+/// The answer to a ConsumerGroupHeartbeat.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Directions {
+    pub member_epoch: i32,
+    pub heartbeat_interval: Time,
+    /// All that the member may hold now, if that has changed or the request was a full one.
+    pub assignment: Option<Rc<[Partition]>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,6 +127,7 @@ pub enum Response {
     MemberIdRequired(MemberId),
     Joined(Rc<Joined>),
     Synced(Rc<[Partition]>),
+    Directed(Directions),
     Offsets(Rc<[(Partition, Option<u64>)]>),
     /// Each topic's number of partitions.
     Metadata(Rc<[u32]>),
@@ -106,7 +138,8 @@ pub struct Joined {
     pub member_id: MemberId,
     pub generation: i32,
     pub assignor: Assignor,
-    pub leader: MemberId,
+    /// A KIP-848 group has none.
+    pub leader: Option<MemberId>,
     /// Empty for everyone but the leader.
     pub members: Vec<Enrolment>,
     /// Tells a returning static leader that the stored assignment stands (KIP-814).
@@ -131,6 +164,11 @@ pub enum ErrorCode {
     MemberIdRequired,
     GroupMaxSizeReached,
     FencedInstanceId,
+    GroupIdNotFound,
+    FencedMemberEpoch,
+    UnreleasedInstanceId,
+    UnsupportedAssignor,
+    StaleMemberEpoch,
 }
 
 /// What the client raises in the application without, or on top of, an error answer.
@@ -143,12 +181,17 @@ pub enum Exception {
 }
 
 impl Api {
+    pub fn is_heartbeat(self) -> bool {
+        matches!(self, Self::Heartbeat | Self::ConsumerGroupHeartbeat)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::JoinGroup => "JoinGroup",
             Self::SyncGroup => "SyncGroup",
             Self::Heartbeat => "Heartbeat",
             Self::LeaveGroup => "LeaveGroup",
+            Self::ConsumerGroupHeartbeat => "ConsumerGroupHeartbeat",
             Self::OffsetCommit => "OffsetCommit",
             Self::OffsetFetch => "OffsetFetch",
             Self::Metadata => "Metadata",
@@ -157,7 +200,7 @@ impl Api {
 }
 
 impl ErrorCode {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 13] = [
         Self::IllegalGeneration,
         Self::InconsistentGroupProtocol,
         Self::UnknownMemberId,
@@ -166,6 +209,11 @@ impl ErrorCode {
         Self::MemberIdRequired,
         Self::GroupMaxSizeReached,
         Self::FencedInstanceId,
+        Self::GroupIdNotFound,
+        Self::FencedMemberEpoch,
+        Self::UnreleasedInstanceId,
+        Self::UnsupportedAssignor,
+        Self::StaleMemberEpoch,
     ];
 
     pub fn name(self) -> &'static str {
@@ -178,6 +226,11 @@ impl ErrorCode {
             Self::MemberIdRequired => "MEMBER_ID_REQUIRED",
             Self::GroupMaxSizeReached => "GROUP_MAX_SIZE_REACHED",
             Self::FencedInstanceId => "FENCED_INSTANCE_ID",
+            Self::GroupIdNotFound => "GROUP_ID_NOT_FOUND",
+            Self::FencedMemberEpoch => "FENCED_MEMBER_EPOCH",
+            Self::UnreleasedInstanceId => "UNRELEASED_INSTANCE_ID",
+            Self::UnsupportedAssignor => "UNSUPPORTED_ASSIGNOR",
+            Self::StaleMemberEpoch => "STALE_MEMBER_EPOCH",
         }
     }
 }
@@ -203,6 +256,7 @@ impl Request {
             Self::SyncGroup(_) => Api::SyncGroup,
             Self::Heartbeat => Api::Heartbeat,
             Self::LeaveGroup => Api::LeaveGroup,
+            Self::ConsumerGroupHeartbeat(_) => Api::ConsumerGroupHeartbeat,
             Self::OffsetCommit(_) => Api::OffsetCommit,
             Self::OffsetFetch(_) => Api::OffsetFetch,
             Self::Metadata => Api::Metadata,
@@ -216,6 +270,7 @@ impl Response {
             Self::Done(api) | Self::Error(api, _) => *api,
             Self::MemberIdRequired(_) | Self::Joined(_) => Api::JoinGroup,
             Self::Synced(_) => Api::SyncGroup,
+            Self::Directed(_) => Api::ConsumerGroupHeartbeat,
             Self::Offsets(_) => Api::OffsetFetch,
             Self::Metadata(_) => Api::Metadata,
         }
@@ -250,6 +305,8 @@ impl Message {
     }
 
     pub fn is_routine(&self) -> bool {
-        self.header.routine && self.error().is_none()
+        let brings_news = matches!(&self.body, Body::Response(Response::Directed(directions))
+            if directions.assignment.is_some() || directions.member_epoch != self.header.generation);
+        self.header.routine && self.error().is_none() && !brings_news
     }
 }

@@ -2,13 +2,13 @@
 
 use alloc::vec::Vec;
 
-use crate::assignor::Assignor;
+use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::Partition;
 use crate::protocol::MemberId;
 use crate::scenario::{Fault, Launch};
 use crate::summary::Summary;
 use crate::time::Time;
-use crate::trace::{Callback, Exit, GroupState, LaneState};
+use crate::trace::{Callback, Exit, GroupState, LaneState, Reconciliation};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot {
@@ -23,9 +23,13 @@ pub struct Snapshot {
 #[derive(Clone, Debug, PartialEq)]
 pub struct GroupView {
     pub state: GroupState,
+    /// Under KIP-848, the group epoch.
     pub generation: i32,
+    /// This and `leader` are for classic groups.
     pub assignor: Option<Assignor>,
     pub leader: Option<MemberId>,
+    /// Present while the group runs KIP-848.
+    pub target: Option<TargetView>,
     /// Whom the coordinator counts as members, in order of id.
     pub seats: Vec<SeatView>,
     pub partitions: Vec<PartitionView>,
@@ -39,6 +43,37 @@ pub struct SeatView {
     pub session_timeout: Time,
     /// Stays full while the coordinator holds one of the member's requests.
     pub session_time_left: Time,
+    /// Present while the group runs KIP-848.
+    pub progress: Option<ProgressView>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TargetView {
+    /// The assignment epoch: the group epoch for which the target was computed.
+    pub epoch: i32,
+    /// The one that the members' votes choose.
+    pub assignor: ServerAssignor,
+}
+
+/// The coordinator's record of a member's way to its target.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProgressView {
+    /// The member epoch, which is -2 while a static member is away.
+    pub epoch: i32,
+    pub state: Reconciliation,
+    /// Whether it still speaks the classic protocol.
+    pub classic: bool,
+    pub target: Vec<Partition>,
+    /// What it may hold now.
+    pub assigned: Vec<Partition>,
+    /// What it has been told to give up, and still holds.
+    pub revoking: Vec<Partition>,
+}
+
+impl GroupView {
+    pub fn assignor_name(&self) -> Option<&'static str> {
+        self.assignor.map(Assignor::name).or(self.target.map(|target| target.assignor.name()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +106,8 @@ pub enum Activity {
     Reading,
     /// Knows of a rebalance, and has not let go or joined yet.
     AboutToRejoin,
+    /// KIP-848: has a new assignment, and has not finished acting on it.
+    Reconciling,
     InCallback(Callback),
     Joining,
     Syncing,

@@ -4,10 +4,10 @@ use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-use crate::assignor::Assignor;
+use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::{Assignments, ErrorCode, Exception, MemberId, Message};
-use crate::scenario::{Fault, GiveUp, GroupIndex, MemberIndex, Retry};
+use crate::scenario::{Fault, GiveUp, GroupIndex, GroupProtocol, MemberIndex, Retry};
 use crate::summary::PauseCause;
 use crate::time::Time;
 
@@ -117,11 +117,73 @@ pub enum GroupEvent {
     },
     Admitted(MemberId),
     Removed(MemberId, Removal),
-    /// A static member's new process took its place.
+    /// A static member took its place again. Under KIP-848, one that never restarted keeps its id.
     Replaced {
         old: MemberId,
         new: MemberId,
     },
+    /// A static member left with epoch -2, and its partitions are kept for it.
+    SteppedOut(MemberId),
+    /// The group epoch rose.
+    EpochRose {
+        epoch: i32,
+        why: EpochCause,
+    },
+    /// The coordinator ran an assignor, and the assignment epoch caught up with the group epoch.
+    Targeted {
+        epoch: i32,
+        assignor: ServerAssignor,
+        targets: Assignments,
+    },
+    /// A member moved towards its target.
+    Reconciled {
+        id: MemberId,
+        epoch: i32,
+        state: Reconciliation,
+        assigned: Rc<[Partition]>,
+        /// What the member must revoke, or is waiting for.
+        pending: Rc<[Partition]>,
+    },
+    /// A KIP-848 group's state changed. It follows from the epochs.
+    Became {
+        state: GroupState,
+        epoch: i32,
+    },
+    /// The group changed protocol, with these members and what it takes them to hold.
+    Converted {
+        to: GroupProtocol,
+        generation: i32,
+        members: Assignments,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EpochCause {
+    Joined,
+    Removed,
+    Subscription,
+    Assignor,
+    Partitions,
+}
+
+/// Where a member of a KIP-848 group stands with the target of its epoch (`MemberState`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reconciliation {
+    Stable,
+    /// It must give something up before its epoch can advance.
+    Unrevoked,
+    /// Others still hold part of its target.
+    Unreleased,
+}
+
+impl Reconciliation {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stable => "STABLE",
+            Self::Unrevoked => "UNREVOKED_PARTITIONS",
+            Self::Unreleased => "UNRELEASED_PARTITIONS",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,6 +191,10 @@ pub enum GroupState {
     Empty,
     PreparingRebalance,
     CompletingRebalance,
+    /// KIP-848: the target is out of date.
+    Assigning,
+    /// KIP-848: somebody has not reached the target.
+    Reconciling,
     Stable,
 }
 
@@ -138,6 +204,8 @@ pub enum Removal {
     SessionExpired,
     MissedJoin,
     MissedSync,
+    /// It did not acknowledge a revocation within its rebalance timeout.
+    MissedRevocation,
     GroupFull,
 }
 
@@ -173,6 +241,8 @@ impl GroupState {
             Self::Empty => "Empty",
             Self::PreparingRebalance => "PreparingRebalance",
             Self::CompletingRebalance => "CompletingRebalance",
+            Self::Assigning => "Assigning",
+            Self::Reconciling => "Reconciling",
             Self::Stable => "Stable",
         }
     }

@@ -1,5 +1,6 @@
 //! The measured values that a lesson can put under its diagrams.
 
+use partiscope_sim::scenario::GroupProtocol;
 use partiscope_sim::summary::{GroupSummary, Node};
 use partiscope_sim::time::Time;
 
@@ -89,11 +90,12 @@ pub(crate) fn summary_value(summary: &GroupSummary, path: &[&str]) -> Option<Val
 /// The settings that tell one side of a comparison from another.
 pub fn settings_note(side: &Side) -> String {
     let Some(founder) = side.founder() else { return String::new() };
-    let Some(assignor) = side.snapshot(Time::ZERO).groups[GROUP].assignor else {
+    let Some(assignor) = side.snapshot(Time::ZERO).groups[GROUP].assignor_name() else {
         return "assign()".to_owned();
     };
     let membership = if founder.instance_id.is_some() { " · group.instance.id" } else { "" };
-    format!("{}{membership}", assignor.name())
+    let protocol = if founder.protocol() == GroupProtocol::Consumer { "KIP-848 · " } else { "" };
+    format!("{protocol}{assignor}{membership}")
 }
 
 /// The application's times decide how long a rebalance takes, so a comparison states them. `None`

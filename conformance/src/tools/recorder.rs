@@ -101,7 +101,7 @@ fn record_on_one_broker(
 
 /// Half of the shortest heartbeat interval: the machine may use up half of a pause's tolerance.
 pub fn delay_limit(scenario: &Scenario) -> Time {
-    let shortest = scenario.launches().map(|launch| launch.config.heartbeat_interval).min();
+    let shortest = scenario.launches().map(|launch| scenario.heartbeat_interval(launch)).min();
     Time(shortest.unwrap_or(scenario.duration).0 / 2)
 }
 

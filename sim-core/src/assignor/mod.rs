@@ -1,13 +1,15 @@
-//! The client-side assignors, which the group's leader runs (`ConsumerPartitionAssignor`).
+//! The assignors that a classic group's leader runs (`ConsumerPartitionAssignor`), and those that
+//! the coordinator runs under KIP-848 (`ConsumerGroupPartitionAssignor`).
 
 mod range;
 mod round_robin;
 mod sticky;
+mod uniform;
 
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::partition::{Partition, TopicIndex};
+use crate::partition::{Partition, PerPartition, TopicIndex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -19,13 +21,21 @@ pub enum Assignor {
     CooperativeSticky,
 }
 
-/// What the leader knows of one member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ServerAssignor {
+    Uniform,
+    Range,
+}
+
+/// What an assignor knows of one member.
 #[derive(Clone, Copy, Debug)]
 pub struct Subscriber<'a> {
     pub instance_id: Option<&'a str>,
     /// Sorted.
     pub topics: &'a [TopicIndex],
     /// Sorted. What the member owns or, for [`Assignor::Sticky`], remembers owning.
+    /// For a [`ServerAssignor`], its last target, which overlaps with no other.
     pub owned: &'a [Partition],
     /// The generation in which it got `owned`, or -1.
     pub generation: i32,
@@ -58,8 +68,30 @@ impl Assignor {
     }
 }
 
+impl ServerAssignor {
+    pub const ALL: [Self; 2] = [Self::Uniform, Self::Range];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Uniform => "uniform",
+            Self::Range => "range",
+        }
+    }
+
+    /// As [`Assignor::assign`].
+    pub fn assign(self, partition_counts: &[u32], members: &[Subscriber]) -> Vec<Vec<Partition>> {
+        match self {
+            Self::Uniform => uniform::assign(partition_counts, members),
+            Self::Range => range::assign(partition_counts, members),
+        }
+    }
+}
+
 /// A place in the list of members.
 type Member = usize;
+
+/// Who is to have each partition.
+type Owners = PerPartition<Option<Member>>;
 
 /// Static members by instance id, then dynamic ones by member id (`MemberInfo`).
 fn static_first(members: &[Subscriber]) -> Vec<Member> {
@@ -87,4 +119,30 @@ fn subscribers_by_topic<'a>(
 
 fn partitions_of(topic: TopicIndex, count: u32) -> impl Iterator<Item = Partition> {
     (0..count).map(move |number| Partition { topic, number })
+}
+
+fn subscribe_alike(members: &[Subscriber]) -> bool {
+    members.windows(2).all(|pair| pair[0].topics == pair[1].topics)
+}
+
+fn by_member(
+    owners: &Owners,
+    members: usize,
+    grant: impl Fn(Partition, Member) -> bool,
+) -> Vec<Vec<Partition>> {
+    let mut assignment = vec![Vec::new(); members];
+    for (partition, &owner) in owners.iter() {
+        if let Some(member) = owner.filter(|&member| grant(partition, member)) {
+            assignment[member].push(partition);
+        }
+    }
+    assignment
+}
+
+fn for_each_partition<T: Default>(partition_counts: &[u32]) -> PerPartition<T> {
+    let mut values = PerPartition::new(partition_counts.len());
+    for (topic, &count) in partition_counts.iter().enumerate() {
+        values.grow(topic, count, T::default);
+    }
+    values
 }

@@ -3,6 +3,7 @@
 use alloc::rc::Rc;
 
 use super::classic::Membership;
+use super::incremental::Reconciler;
 use super::{Consumer, Life};
 use crate::env::Env;
 use crate::partition::Partition;
@@ -108,6 +109,7 @@ impl Consumer {
             }
             Step::Reopen => {
                 self.membership = Membership::default();
+                self.reconciler = Reconciler::default();
                 self.metadata = env.logs.partition_counts().clone();
             }
             Step::Exit(exit) => {

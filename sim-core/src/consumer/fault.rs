@@ -7,7 +7,7 @@ use super::batch::Batch;
 use super::{Consumer, Life};
 use crate::agenda::ConsumerTimer;
 use crate::env::Env;
-use crate::scenario::Fault;
+use crate::scenario::{Fault, GroupProtocol};
 use crate::time::Time;
 use crate::trace::MemberEvent;
 
@@ -128,7 +128,9 @@ impl Consumer {
     /// Both threads wake at once. An idle application may poll before the heartbeat thread sees that
     /// its deadline has passed, and always does if that thread must first find its coordinator again.
     fn thaw(&mut self, env: &mut Env) {
-        let still_connected = env.now - self.faults.frozen_at < self.launch.config.session_timeout;
+        // Only the classic client gives its coordinator up after a session without contact.
+        let still_connected = self.launch.protocol() == GroupProtocol::Consumer
+            || env.now - self.faults.frozen_at < self.launch.config.session_timeout;
         if still_connected
             && self.keeps_polling()
             && self.faults.overdue.contains(&ConsumerTimer::PollDeadline)

@@ -23,6 +23,8 @@ pub(crate) struct Holding {
     pub partition: Partition,
     /// The next offset that `poll()` returns. Unknown until the commit has been fetched.
     pub position: Option<u64>,
+    /// It is about to be revoked, so its position stays where it is.
+    pub parting: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,7 +44,11 @@ impl Holdings {
     }
 
     pub fn add(&mut self, partitions: &[Partition], position: Option<u64>) {
-        self.held.extend(partitions.iter().map(|&partition| Holding { partition, position }));
+        self.held.extend(partitions.iter().map(|&partition| Holding {
+            partition,
+            position,
+            parting: false,
+        }));
         self.held.sort_by_key(|holding| holding.partition);
         self.draining = None;
     }
@@ -50,6 +56,13 @@ impl Holdings {
     pub fn remove(&mut self, partitions: &[Partition]) {
         self.held.retain(|holding| partitions.binary_search(&holding.partition).is_err());
         self.draining = None;
+    }
+
+    /// Stops fetching everything but `kept`.
+    pub fn part_with_all_but(&mut self, kept: &[Partition]) {
+        for holding in &mut self.held {
+            holding.parting = kept.binary_search(&holding.partition).is_err();
+        }
     }
 
     pub fn positions(&self) -> impl Iterator<Item = (Partition, u64)> {
@@ -65,7 +78,9 @@ impl Holdings {
         let first = resumed.map_or(0, |(index, _)| index);
         let mut topic_ends = None;
         for index in (first..self.held.len()).chain(0..first) {
-            let Holding { partition, position: Some(position) } = &mut self.held[index] else {
+            let Holding { partition, position: Some(position), parting: false } =
+                &mut self.held[index]
+            else {
                 continue;
             };
             let (_, ends) = match topic_ends {
@@ -89,7 +104,8 @@ impl Holdings {
 
     pub fn next_arrival(&self, logs: &Logs, after: Time) -> Option<Time> {
         let arrival = |held: &[Holding]| {
-            let positioned = held.iter().filter(|holding| holding.position.is_some());
+            let positioned =
+                held.iter().filter(|holding| holding.position.is_some() && !holding.parting);
             let numbers = positioned.map(|holding| holding.partition.number);
             logs.next_arrival(held[0].partition.topic, numbers, after)
         };
@@ -106,7 +122,7 @@ impl Holdings {
             self.held.chunk_by_mut(|one, other| one.partition.topic == other.partition.topic)
         {
             let ends = logs.ends(held[0].partition.topic, until);
-            for Holding { partition, position } in held {
+            for Holding { partition, position, .. } in held {
                 let Some(position) = position else { continue };
                 let end = ends.of(*partition);
                 ledger.process(*partition, *position..end);

@@ -11,6 +11,7 @@ mod commit;
 mod failure;
 mod fault;
 mod fetch;
+mod incremental;
 mod poll;
 mod protocol;
 mod status;
@@ -25,6 +26,7 @@ use self::classic::Membership;
 pub(crate) use self::classic::{compute_assignments, group_topics};
 use self::fault::Faults;
 use self::fetch::Holdings;
+use self::incremental::Reconciler;
 use crate::agenda::{ConsumerTimer, Timer, Wakeup};
 use crate::assignor::Assignor;
 use crate::env::Env;
@@ -59,7 +61,9 @@ pub(crate) struct Consumer {
     pub launch: Launch,
     pub life: Life,
     faults: Faults,
+    /// Its standing under the classic protocol, and under KIP-848. A process uses one of them.
     membership: Membership,
+    reconciler: Reconciler,
     pub holdings: Holdings,
     pub batch: Batch,
     /// Each topic's number of partitions at the last refresh.
@@ -96,6 +100,7 @@ impl Consumer {
             life: Life::Running,
             faults: Faults::default(),
             membership: Membership::default(),
+            reconciler: Reconciler::default(),
             holdings: Holdings::default(),
             batch: Batch::default(),
             metadata: env.logs.partition_counts().clone(),
@@ -122,7 +127,7 @@ impl Consumer {
 
     /// Puts the process in the state that joining before 0:00 left it in.
     pub fn settle(&mut self, env: &mut Env, founding: Founding) {
-        self.membership.settle(&founding, &self.metadata);
+        self.protocol().settle(self, &founding);
         self.holdings.add(&founding.partitions, Some(0));
         self.grant(env, &founding.partitions);
         self.heartbeat_timer.set(&mut env.agenda, founding.first_heartbeat);
@@ -222,7 +227,10 @@ impl Consumer {
 
     /// Gives the request's correlation number.
     fn send(&mut self, env: &mut Env, request: Request, routine: bool) -> u32 {
-        let header = self.header(routine);
+        self.send_as(env, self.header(routine), request)
+    }
+
+    fn send_as(&mut self, env: &mut Env, header: Header, request: Request) -> u32 {
         let instance_id = self.launch.instance_id.clone().filter(|_| self.subscribes());
         self.next_correlation += 1;
         self.unanswered += 1;
@@ -269,9 +277,11 @@ impl Consumer {
 /// A founder's share of the rebalance that formed its group.
 pub(crate) struct Founding {
     pub id: MemberId,
+    pub generation: i32,
     /// The group's topics, for the one who leads.
     pub watched: Option<Vec<TopicIndex>>,
-    pub assignor: Assignor,
+    pub assignor: Option<Assignor>,
     pub partitions: Rc<[Partition]>,
+    pub interval: Time,
     pub first_heartbeat: Time,
 }

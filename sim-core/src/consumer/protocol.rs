@@ -1,9 +1,11 @@
 //! What the application loop asks of a group protocol.
 
-use super::Consumer;
 use super::classic::Classic;
+use super::incremental::Incremental;
+use super::{Consumer, Founding};
 use crate::env::Env;
 use crate::protocol::{ErrorCode, Exception, Header, MemberId, Response};
+use crate::scenario::GroupProtocol;
 use crate::snapshot::Activity;
 use crate::trace::Callback;
 
@@ -18,6 +20,8 @@ pub(super) enum Polling {
 
 /// The rules of one protocol. Its state lives in the [`Consumer`].
 pub(super) trait Protocol {
+    /// Takes the standing that joining before 0:00 gave it.
+    fn settle(&self, consumer: &mut Consumer, founding: &Founding);
     /// The member id, and the generation or member epoch while the member has one.
     fn identity(&self, consumer: &Consumer) -> (Option<MemberId>, i32);
     fn activity(&self, consumer: &Consumer) -> Activity;
@@ -63,6 +67,9 @@ pub(super) trait Protocol {
 
 impl Consumer {
     pub(super) fn protocol(&self) -> &'static dyn Protocol {
-        &Classic
+        match self.launch.protocol() {
+            GroupProtocol::Classic => &Classic,
+            GroupProtocol::Consumer => &Incremental,
+        }
     }
 }

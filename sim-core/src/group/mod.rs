@@ -2,17 +2,21 @@
 //! only answers requests.
 
 mod classic;
+mod consumer;
+mod migration;
 mod offsets;
 
 use alloc::rc::Rc;
 
 pub(crate) use self::classic::ClassicGroup;
+pub(crate) use self::consumer::{Applicant, ConsumerGroup};
+use self::migration::{Handover, Transferee};
 pub(crate) use self::offsets::Offsets;
 use crate::agenda::CoordinatorTimer;
 use crate::env::Env;
 use crate::partition::Partition;
 use crate::protocol::{Api, ErrorCode, Header, Request, Response};
-use crate::scenario::{BrokerConfig, GroupIndex};
+use crate::scenario::{BrokerConfig, GroupIndex, GroupProtocol, Scenario};
 use crate::snapshot::GroupView;
 use crate::time::Time;
 
@@ -20,15 +24,30 @@ use crate::time::Time;
 type Outcome = Result<Option<Response>, ErrorCode>;
 
 #[derive(Clone, Debug)]
+pub(crate) enum Group {
+    Classic(ClassicGroup),
+    Consumer(ConsumerGroup),
+}
+
+/// The offsets outlive any change of the group's protocol.
+#[derive(Clone, Debug)]
 pub(crate) struct Coordinator {
     index: GroupIndex,
-    pub group: ClassicGroup,
+    config: Rc<BrokerConfig>,
+    pub group: Group,
     pub offsets: Offsets,
 }
 
 impl Coordinator {
-    pub fn new(index: GroupIndex, config: BrokerConfig, topics: usize) -> Self {
-        Self { index, group: ClassicGroup::new(index, config), offsets: Offsets::new(topics) }
+    pub fn new(env: &Env, scenario: &Scenario, index: GroupIndex) -> Self {
+        let config = Rc::new(scenario.broker.clone());
+        let group = match scenario.first_protocol(index) {
+            GroupProtocol::Classic => Group::Classic(ClassicGroup::new(index, config.clone())),
+            GroupProtocol::Consumer => {
+                Group::Consumer(ConsumerGroup::new(env, index, config.clone()))
+            }
+        };
+        Self { index, config, group, offsets: Offsets::new(scenario.topics.len()) }
     }
 
     pub fn handle_request(
@@ -48,18 +67,40 @@ impl Coordinator {
                 Ok(Some(Response::Offsets(offsets.collect())))
             }
             Request::Metadata => Ok(Some(Response::Metadata(env.logs.partition_counts().clone()))),
-            request => self.group.handle_request(env, header, instance_id, request),
+            request => self.handle_membership(env, header, instance_id, request),
         };
         if outcome == Err(ErrorCode::RebalanceInProgress) {
-            env.tracer.cause = self.group.entered;
+            env.tracer.cause = match &self.group {
+                Group::Classic(group) => group.entered,
+                Group::Consumer(group) => group.changed,
+            };
         }
         if let Some(response) = outcome.unwrap_or_else(|error| Some(Response::Error(api, error))) {
             env.respond(header, response);
         }
+        self.downgrade_if_due(env);
+    }
+
+    fn handle_membership(
+        &mut self,
+        env: &mut Env,
+        header: Header,
+        instance_id: Option<Rc<str>>,
+        request: Request,
+    ) -> Outcome {
+        self.make_way(env, &header, instance_id.as_deref(), &request)?;
+        match &mut self.group {
+            Group::Classic(group) => group.handle_request(env, header, instance_id, request),
+            Group::Consumer(group) => group.handle_request(env, header, instance_id, request),
+        }
     }
 
     pub fn handle_timer(&mut self, env: &mut Env, timer: CoordinatorTimer) {
-        self.group.handle_timer(env, timer);
+        match &mut self.group {
+            Group::Classic(group) => group.handle_timer(env, timer),
+            Group::Consumer(group) => group.handle_timer(env, timer),
+        }
+        self.downgrade_if_due(env);
     }
 
     fn handle_commit(
@@ -69,7 +110,10 @@ impl Coordinator {
         instance: Option<&str>,
         offsets: &[(Partition, u64)],
     ) -> Outcome {
-        self.group.check_commit(env, header, instance)?;
+        match &mut self.group {
+            Group::Classic(group) => group.check_commit(env, header, instance)?,
+            Group::Consumer(group) => group.check_commit(header, offsets)?,
+        }
         // Lag only grows between commits, so its peaks are just before them.
         let meter = &mut env.meters[self.index];
         meter.peak_lag = meter.peak_lag.max(self.offsets.lag(&env.logs, env.now));
@@ -81,6 +125,9 @@ impl Coordinator {
 
     /// Everything but the partitions.
     pub fn view(&self, now: Time) -> GroupView {
-        self.group.view(now)
+        match &self.group {
+            Group::Classic(group) => group.view(now),
+            Group::Consumer(group) => group.view(now),
+        }
     }
 }

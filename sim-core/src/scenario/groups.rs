@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use super::application::{self, Levels};
 use super::roster::{Profile, Roster};
 use super::settings::{self, Settings};
-use super::{BrokerConfig, Group, Launch, Source, Topic, limits};
+use super::{BrokerConfig, Group, GroupProtocol, Launch, MigrationPolicy, Source, Topic, limits};
 use crate::assignor::Assignor;
 use crate::document::{Error, Item, Table, Value};
 
@@ -78,6 +78,11 @@ fn check_formed(
 ) -> Result<(), Error> {
     let mut shared = Vec::from(Assignor::ALL);
     let mut instances = BTreeMap::new();
+    let upgraded = founders.iter().any(|each| each.protocol() == GroupProtocol::Consumer);
+    let (size_setting, max_size) = match upgraded {
+        true => ("group.consumer.max.size", broker.consumer.max_size),
+        false => ("group.max.size", broker.max_group_size),
+    };
     let joiners = founders.iter().filter(|each| matches!(each.app.source, Source::Subscribe(_)));
     for (admitted, launch) in (0..).zip(joiners) {
         let name = roster.name(launch.member);
@@ -88,24 +93,40 @@ fn check_formed(
             Err(Error::new(line, format!("`{name}` could never have joined: {cause}; {advice}")))
         };
 
-        let (min, max) = (broker.min_session_timeout, broker.max_session_timeout);
-        if !(min..=max).contains(&launch.config.session_timeout) {
-            let (min, max) = (min.millis(), max.millis());
-            let cause = format!("the broker wants a `session.timeout.ms` from {min} to {max}");
-            return refuse("session.timeout.ms", cause);
-        }
-        shared.retain(|assignor| launch.config.assignors.contains(assignor));
-        if shared.is_empty() {
-            let cause = "it shares no assignor with all of the others".into();
-            return refuse("partition.assignment.strategy", cause);
+        if launch.protocol() == GroupProtocol::Consumer {
+            let offered = &broker.consumer.assignors;
+            if launch.config.remote_assignor.is_some_and(|wanted| !offered.contains(&wanted)) {
+                return refuse(
+                    "group.remote.assignor",
+                    "the broker does not offer its assignor".into(),
+                );
+            }
+        } else {
+            if !broker.allows_session(launch.config.session_timeout) {
+                let (min, max) =
+                    (broker.min_session_timeout.millis(), broker.max_session_timeout.millis());
+                let cause = format!("the broker wants a `session.timeout.ms` from {min} to {max}");
+                return refuse("session.timeout.ms", cause);
+            }
+            shared.retain(|assignor| launch.config.assignors.contains(assignor));
+            if shared.is_empty() {
+                let cause = "it shares no assignor with all of the others".into();
+                return refuse("partition.assignment.strategy", cause);
+            }
+            if upgraded && broker.consumer.migration_policy == MigrationPolicy::Disabled {
+                return refuse(
+                    "group.protocol",
+                    "with migration disabled, protocols cannot mix".into(),
+                );
+            }
         }
         if let Some(id) = &launch.instance_id
             && let Some(twin) = instances.insert(id, name)
         {
             return refuse("group.instance.id", format!("`{twin}` has its instance id, `{id}`"));
         }
-        if admitted == broker.max_group_size {
-            return refuse("group.max.size", format!("`group.max.size` is {admitted}"));
+        if admitted == max_size {
+            return refuse(size_setting, format!("`{size_setting}` is {admitted}"));
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
-use crate::assignor::Assignor;
+use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::{Partition, TopicIndex};
 use crate::time::Time;
 
@@ -43,6 +43,21 @@ impl Scenario {
         self.groups.iter().flat_map(|group| &group.founders).chain(later)
     }
 
+    /// A group starts under KIP-848 if any founder uses it or, with none, its first member does.
+    pub fn first_protocol(&self, group: GroupIndex) -> GroupProtocol {
+        let founders = self.groups[group].founders.len().max(1);
+        let own = self.launches().filter(|launch| self.members[launch.member].group == group);
+        own.take(founders).map(Launch::protocol).max().unwrap_or_default()
+    }
+
+    /// Under KIP-848 the broker sets the pace.
+    pub fn heartbeat_interval(&self, launch: &Launch) -> Time {
+        match launch.protocol() {
+            GroupProtocol::Classic => launch.config.heartbeat_interval,
+            GroupProtocol::Consumer => self.broker.consumer.heartbeat_interval.value,
+        }
+    }
+
     /// Kafka's spelling, such as `orders-0`.
     pub fn partition_name(&self, partition: Partition) -> String {
         format!("{}-{}", self.topics[partition.topic].name, partition.number)
@@ -55,6 +70,92 @@ pub struct BrokerConfig {
     pub min_session_timeout: Time,
     pub max_session_timeout: Time,
     pub max_group_size: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub consumer: ConsumerGroupConfig,
+}
+
+impl BrokerConfig {
+    /// Whether a classic member may ask for this session timeout.
+    pub fn allows_session(&self, timeout: Time) -> bool {
+        (self.min_session_timeout..=self.max_session_timeout).contains(&timeout)
+    }
+}
+
+/// The broker's `group.consumer.*` settings.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ConsumerGroupConfig {
+    pub session_timeout: Bounded,
+    pub heartbeat_interval: Bounded,
+    pub assignment_interval: Bounded,
+    pub max_size: u32,
+    /// The first is the default. Never empty.
+    pub assignors: Vec<ServerAssignor>,
+    pub migration_policy: MigrationPolicy,
+}
+
+impl Default for ConsumerGroupConfig {
+    fn default() -> Self {
+        let seconds = |seconds: [u64; 3]| {
+            let [min, value, max] = seconds.map(Time::from_secs);
+            Bounded { min, value, max }
+        };
+        Self {
+            session_timeout: seconds([45, 45, 60]),
+            heartbeat_interval: seconds([5, 5, 15]),
+            assignment_interval: seconds([0, 1, 15]),
+            max_size: i32::MAX as u32,
+            assignors: ServerAssignor::ALL.into(),
+            migration_policy: MigrationPolicy::Bidirectional,
+        }
+    }
+}
+
+/// A setting, and the two that it must lie between.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Bounded {
+    pub min: Time,
+    pub value: Time,
+    pub max: Time,
+}
+
+/// Which way a group with members may change its protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MigrationPolicy {
+    Bidirectional,
+    Upgrade,
+    Downgrade,
+    Disabled,
+}
+
+impl MigrationPolicy {
+    pub const ALL: [Self; 4] =
+        [Self::Bidirectional, Self::Upgrade, Self::Downgrade, Self::Disabled];
+    /// In the order of [`Self::ALL`].
+    pub const NAMES: [&str; 4] = ["bidirectional", "upgrade", "downgrade", "disabled"];
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GroupProtocol {
+    #[default]
+    Classic,
+    /// KIP-848.
+    Consumer,
+}
+
+impl GroupProtocol {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Classic => "classic",
+            Self::Consumer => "consumer",
+        }
+    }
+}
+
+/// A recording is tied to its serialised scenario, so what it does not use stays out of that.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -90,9 +191,24 @@ pub struct Launch {
     pub app: Rc<Application>,
 }
 
+impl Launch {
+    /// `assign()` joins no group, so it makes no difference what such a consumer would speak.
+    pub fn protocol(&self) -> GroupProtocol {
+        match self.app.source {
+            Source::Subscribe(_) => self.config.protocol,
+            Source::Assign(_) => GroupProtocol::Classic,
+        }
+    }
+}
+
 /// The modelled part of Kafka's `ConsumerConfig`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ConsumerConfig {
+    #[serde(skip_serializing_if = "is_default")]
+    pub protocol: GroupProtocol,
+    #[serde(skip_serializing_if = "is_default")]
+    pub remote_assignor: Option<ServerAssignor>,
+    /// This, `heartbeat_interval` and `assignors` count only under the classic protocol.
     pub session_timeout: Time,
     pub heartbeat_interval: Time,
     pub max_poll_interval: Time,
@@ -108,7 +224,8 @@ pub struct ConsumerConfig {
 impl ConsumerConfig {
     /// A client is cooperative only if every assignor that it lists is (`ConsumerCoordinator`).
     pub fn is_cooperative(&self) -> bool {
-        self.assignors.iter().all(|&assignor| assignor == Assignor::CooperativeSticky)
+        self.protocol == GroupProtocol::Classic
+            && self.assignors.iter().all(|&assignor| assignor == Assignor::CooperativeSticky)
     }
 }
 

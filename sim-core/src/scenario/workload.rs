@@ -129,10 +129,11 @@ impl<'a> Estimate<'a> {
     }
 
     fn rebalance(&mut self, at: Time, cause: &Launch) {
+        let interval = self.scenario.heartbeat_interval(cause);
         let group = self.group(cause.member);
         let subscribes = matches!(cause.app.source, Source::Subscribe(_));
         if subscribes && cause.instance_id.is_none() && at >= group.settled_at {
-            group.settled_at = at + cause.config.heartbeat_interval;
+            group.settled_at = at + interval;
             let steps = group.running * STEPS_PER_REJOIN;
             self.add(Work::Rebalances, steps);
         }
@@ -152,7 +153,7 @@ impl<'a> Estimate<'a> {
             false => full_batches.max(records.min(every(TICK))),
         };
         if matches!(app.source, Source::Subscribe(_)) {
-            self.add(Work::Heartbeats, every(config.heartbeat_interval));
+            self.add(Work::Heartbeats, every(self.scenario.heartbeat_interval(launch)));
         }
         self.add(Work::Commits, commits.saturating_mul(1 + partitions / PARTITIONS_PER_STEP));
         self.add(Work::Refreshes, every(config.metadata_max_age.max(TICK)));

@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::World;
 use crate::consumer::{Consumer, Founding, compute_assignments, group_topics};
+use crate::group::{Applicant, Group};
 use crate::partition::Partition;
 use crate::protocol::ProcessIndex;
 use crate::scenario::{GroupIndex, Launch, MemberIndex, Source};
@@ -27,17 +28,8 @@ impl World {
         for &process in &founders {
             let launch = &self.consumers[process].launch;
             let first = self.phase(launch.member, "commit", launch.config.auto_commit_interval);
-            let consumer = &mut self.consumers[process];
-            consumer.start_auto_commit_at(first);
-            if let Some(join) = consumer.join_request() {
-                let instance_id = consumer.launch.instance_id.clone();
-                self.groups[index].group.seat_founder(
-                    &mut self.env,
-                    &consumer.header(false),
-                    instance_id,
-                    join,
-                );
-            }
+            self.consumers[process].start_auto_commit_at(first);
+            self.seat_founder(index, process);
         }
         for (partition, _) in self.env.meters[index].lanes.states() {
             self.groups[index].offsets.commit(partition, 0);
@@ -45,30 +37,64 @@ impl World {
         self.settle(index);
     }
 
+    fn seat_founder(&mut self, index: GroupIndex, process: ProcessIndex) {
+        let consumer = &self.consumers[process];
+        let Some(join) = consumer.join_request() else { return };
+        let (header, instance_id) = (consumer.header(false), consumer.launch.instance_id.clone());
+        match &mut self.groups[index].group {
+            Group::Classic(group) => {
+                group.seat_founder(&mut self.env, &header, instance_id, join);
+            }
+            Group::Consumer(group) => {
+                let id = self.env.new_member_id(index, header.member);
+                group.seat_founder(match consumer.terms() {
+                    Some(terms) => Applicant { id, process, instance_id, terms, classic: None },
+                    None => Applicant::classic(id, process, instance_id, join),
+                });
+            }
+        }
+    }
+
     /// One run of the assignor over all members.
     fn settle(&mut self, index: GroupIndex) {
-        let roster = &self.groups[index].group.roster;
-        let (Some(assignor), leader, members) =
-            (roster.vote(), roster.leader, roster.member_list())
-        else {
-            return;
+        let (mut leader, mut assignor) = (None, None);
+        let (generation, assignments) = match &mut self.groups[index].group {
+            Group::Consumer(group) => group.assign_founders(),
+            Group::Classic(group) => {
+                let (Some(chosen), members) = (group.roster.vote(), group.roster.member_list())
+                else {
+                    return;
+                };
+                leader = group.roster.leader.map(|id| (id, group_topics(&members)));
+                (assignor, group.assignor) = (Some(chosen), Some(chosen));
+                (
+                    group.generation,
+                    compute_assignments(chosen, self.env.logs.partition_counts(), &members),
+                )
+            }
         };
-        self.groups[index].group.assignor = Some(assignor);
-        let assignments = compute_assignments(assignor, self.env.logs.partition_counts(), &members);
         for (id, partitions) in assignments.iter().cloned() {
-            let process = self.groups[index].group.roster.seats[&id].process;
-            let interval = self.consumers[process].launch.config.heartbeat_interval;
+            let process = self.processes[id.member][0];
+            let interval = self.scenario.heartbeat_interval(&self.consumers[process].launch);
             let first_heartbeat = self.phase(id.member, "heartbeat", interval);
-            let silent_for = interval - first_heartbeat;
-            self.groups[index].group.settle_founder(
-                &mut self.env,
+            let (env, silent_for) = (&mut self.env, interval - first_heartbeat);
+            match &mut self.groups[index].group {
+                Group::Classic(group) => {
+                    group.settle_founder(env, id, partitions.clone(), silent_for)
+                }
+                Group::Consumer(group) => group.settle_founder(env, id, silent_for),
+            }
+            let watched = leader.take_if(|(leader, _)| *leader == id).map(|(_, topics)| topics);
+            let founding = Founding {
                 id,
-                partitions.clone(),
-                silent_for,
-            );
-            let watched = (leader == Some(id)).then(|| group_topics(&members));
-            let founding = Founding { id, watched, assignor, partitions, first_heartbeat };
-            self.consumers[process].settle(&mut self.env, founding);
+                generation,
+                watched,
+                assignor,
+                partitions,
+                interval,
+                first_heartbeat,
+            };
+            self.consumers[process].settle(env, founding);
         }
     }
 

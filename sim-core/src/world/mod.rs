@@ -52,17 +52,17 @@ impl World {
                 serials: groups.clone().map(|_| 0).collect(),
                 undisturbed_until: Time::ZERO,
             },
-            groups: groups
-                .clone()
-                .map(|group| Coordinator::new(group, scenario.broker.clone(), topics))
-                .collect(),
+            groups: Vec::new(),
             consumers: Vec::new(),
             processes: scenario.members.iter().map(|_| Vec::new()).collect(),
             next_action: 0,
             skip_ahead: options.skip_ahead && !scenario.actions.iter().any(fails),
             scenario,
         };
-        groups.for_each(|group| world.found(group));
+        for group in groups {
+            world.groups.push(Coordinator::new(&world.env, &world.scenario, group));
+            world.found(group);
+        }
         world.queue_next_action();
         world
     }

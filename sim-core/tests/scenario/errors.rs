@@ -106,13 +106,41 @@ fn settings() {
 }
 
 #[test]
+fn the_consumer_protocol_refuses_classic_settings_even_at_their_defaults() {
+    for (name, value) in [
+        ("session.timeout.ms", "45000"),
+        ("heartbeat.interval.ms", "3000"),
+        ("partition.assignment.strategy", "'range'"),
+    ] {
+        let text = with(&format!("config.group.protocol = 'consumer'\nconfig.{name} = {value}"));
+        refused(&text, 7, &format!("Kafka refuses `{name}` with the consumer protocol"));
+    }
+}
+
+#[test]
+fn the_brokers_consumer_group_settings_keep_their_bounds() {
+    for (settings, cause) in [
+        ("session.timeout.ms = 6000", "must not be below `group.consumer.min.session.timeout.ms`"),
+        (
+            "heartbeat.interval.ms = 20000",
+            "not be above `group.consumer.max.heartbeat.interval.ms`",
+        ),
+        ("assignment.interval.ms = 20000", "not be above `group.consumer.max.assignment"),
+        ("min.session.timeout.ms = 1, session.timeout.ms = 5000", "(5000) must be below"),
+        ("assignors = 'uniform,sticky'", "sticky"),
+        ("heartbeat.intervall.ms = 1", "unknown broker setting"),
+    ] {
+        refused(&after(&format!("cluster.config.group.consumer = {{ {settings} }}")), 1, cause);
+    }
+}
+
+#[test]
 fn what_is_not_simulated_yet() {
     for line in [
         "cluster.brokers = 3",
         "cluster.config.min.insync.replicas = 2",
         "topics.orders.replicas = 3",
         "producers.shop.topic = 'orders'",
-        "groups.other.config.group.protocol = 'consumer'",
         "groups.other.config.auto.offset.reset = 'by_duration:PT1H'",
     ] {
         refused(&after(line), 1, "is not simulated yet");

@@ -1,6 +1,6 @@
 //! Keeps `docs/scenarios.md` true.
 
-use partiscope_sim::assignor::Assignor;
+use partiscope_sim::assignor::{Assignor, ServerAssignor};
 use partiscope_sim::document::{MAX_BYTES, Thousands, format_duration};
 use partiscope_sim::protocol::{ErrorCode, Exception};
 use partiscope_sim::run::{Options, Run};
@@ -16,6 +16,9 @@ fn row(&Setting { name, kind, default, help }: &Setting) -> String {
         Kind::Bool => "`true`, `false`".into(),
         Kind::Choice(options) => format!("`{}`", options.join("`, `")),
         Kind::Assignors => format!("`{}`", Assignor::ALL.map(Assignor::name).join("`, `")),
+        Kind::ServerAssignors => {
+            format!("`{}`", ServerAssignor::ALL.map(ServerAssignor::name).join("`, `"))
+        }
         _ => "A name".into(),
     };
     let default = if default.is_empty() { "none".into() } else { format!("`{default}`") };

@@ -4,7 +4,7 @@ use partiscope_sim::assignor::Assignor;
 use partiscope_sim::document::format_duration;
 use partiscope_sim::partition::Partition;
 use partiscope_sim::scenario::settings::{BROKER, CONSUMER};
-use partiscope_sim::scenario::{self, *};
+use partiscope_sim::scenario::{self, ConsumerGroupConfig, GroupProtocol, *};
 use partiscope_sim::time::Time;
 
 use crate::{BASE, after, read, with};
@@ -18,6 +18,8 @@ fn defaults_are_kafkas() {
     let scenario = read(BASE);
     let launch = &scenario.groups[0].founders[0];
     let config = ConsumerConfig {
+        protocol: GroupProtocol::Classic,
+        remote_assignor: None,
         session_timeout: Time::from_secs(45),
         heartbeat_interval: Time::from_secs(3),
         max_poll_interval: Time::from_secs(300),
@@ -33,6 +35,7 @@ fn defaults_are_kafkas() {
         min_session_timeout: Time::from_secs(6),
         max_session_timeout: Time::from_secs(1_800),
         max_group_size: i32::MAX as u32,
+        consumer: ConsumerGroupConfig::default(),
     };
     assert_eq!((&*launch.config, &scenario.broker), (&config, &broker));
     assert_eq!(launch.instance_id, None);
@@ -99,7 +102,12 @@ fn settings_read_bare_or_quoted_and_as_kafkas_strings() {
 fn every_number_in_the_catalogue_reaches_the_model_under_its_own_name() {
     for setting in CONSUMER.modelled.iter().chain(BROKER.modelled) {
         let (name, Ok(default)) = (setting.name, setting.default.parse::<u64>()) else { continue };
-        let (value, of_broker) = (default - 1, BROKER.find(name).is_some());
+        // Each moves in the direction that its bounds allow.
+        let rises = name.starts_with("group.consumer.")
+            && !name.contains(".min.")
+            && !name.contains(".max.");
+        let value = if rises || default == 0 { default + 1 } else { default - 1 };
+        let of_broker = BROKER.find(name).is_some();
         let table = if of_broker { "cluster" } else { "groups.billing" };
         let scenario = read(&with(&format!("[{table}.config]\n{name} = {value}")));
         let found = scenario.broker.get(name).or(scenario.groups[0].founders[0].config.get(name));

@@ -2,7 +2,7 @@
 
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{
-    Assignments, Body, Header, Joined, MemberId, Message, NO_GENERATION, Request, Response,
+    Api, Assignments, Body, Header, Joined, MemberId, Message, NO_GENERATION, Request, Response,
 };
 use partiscope_sim::scenario::Scenario;
 use partiscope_sim::trace::{Event, GroupEvent, MemberEvent, What};
@@ -31,7 +31,7 @@ impl Lines<'_> {
         let fields = match &message.body {
             Body::Request { instance_id, request } => {
                 let instance = instance_id.as_ref().map(|id| format!(" instance={id}"));
-                self.identity(&message.header)
+                self.identity(&message.header, request.api())
                     + &instance.unwrap_or_default()
                     + &self.request(request)
             }
@@ -40,9 +40,10 @@ impl Lines<'_> {
         format!("{}{fields}", message.api().name())
     }
 
-    fn identity(&self, header: &Header) -> String {
+    fn identity(&self, header: &Header, api: Api) -> String {
         let id = header.member_id.map_or("none".into(), |id| self.id(id));
         match header.generation {
+            epoch if api == Api::ConsumerGroupHeartbeat => format!(" id={id} epoch={epoch}"),
             NO_GENERATION => format!(" id={id}"),
             generation => format!(" id={id} gen={generation}"),
         }
@@ -56,6 +57,12 @@ impl Lines<'_> {
                     [] => format!(" {}", names.join(",")),
                     owned => format!(" {} owned={}", names.join(","), self.partitions(owned)),
                 }
+            }
+            Request::ConsumerGroupHeartbeat(report) => {
+                let full = if report.terms.is_some() { " full" } else { "" };
+                let owned =
+                    report.owned.as_ref().map(|it| format!(" owned={}", self.partitions(it)));
+                full.to_owned() + &owned.unwrap_or_default()
             }
             Request::SyncGroup(assignments) => self.assignments(assignments),
             Request::OffsetCommit(offsets) => {
@@ -72,6 +79,11 @@ impl Lines<'_> {
             Response::MemberIdRequired(id) => format!(" MEMBER_ID_REQUIRED id={}", self.id(*id)),
             Response::Joined(joined) => self.joined(joined),
             Response::Synced(partitions) => format!(" {}", self.partitions(partitions)),
+            Response::Directed(directions) => {
+                let share =
+                    directions.assignment.as_ref().map(|it| format!(" {}", self.partitions(it)));
+                format!(" epoch={}{}", directions.member_epoch, share.unwrap_or_default())
+            }
             Response::Offsets(offsets) => {
                 offsets.iter().map(|&(partition, at)| self.offset(partition, at)).collect()
             }
@@ -80,7 +92,8 @@ impl Lines<'_> {
     }
 
     fn joined(&self, joined: &Joined) -> String {
-        let (id, leader) = (self.id(joined.member_id), self.id(joined.leader));
+        let (id, leader) =
+            (self.id(joined.member_id), joined.leader.map_or("none".into(), |id| self.id(id)));
         let Joined { generation, assignor, .. } = joined;
         let mut text = format!(" id={id} gen={generation} {} leader={leader}", assignor.name());
         if !joined.members.is_empty() {
@@ -116,6 +129,27 @@ impl Lines<'_> {
         match *event {
             GroupEvent::Entered { state, generation } => {
                 format!("is {} gen={generation}", state.name())
+            }
+            GroupEvent::Became { state, epoch } => format!("is {} epoch={epoch}", state.name()),
+            GroupEvent::SteppedOut(id) => format!("keeps the place of {}", self.id(id)),
+            GroupEvent::EpochRose { epoch, why } => format!("rises to epoch={epoch}: {why:?}"),
+            GroupEvent::Targeted { epoch, assignor, ref targets } => {
+                format!("targets epoch={epoch} {}{}", assignor.name(), self.assignments(targets))
+            }
+            GroupEvent::Reconciled { id, epoch, state, ref assigned, ref pending } => {
+                let text = format!(
+                    "has {} at epoch={epoch} with {}",
+                    self.id(id),
+                    self.partitions(assigned)
+                );
+                if pending.is_empty() {
+                    text
+                } else {
+                    format!("{text}, {state:?} {}", self.partitions(pending))
+                }
+            }
+            GroupEvent::Converted { to, generation, ref members } => {
+                format!("converts to {} at {generation}{}", to.name(), self.assignments(members))
             }
             GroupEvent::Admitted(id) => format!("admits {}", self.id(id)),
             GroupEvent::Removed(id, why) => format!("removes {}: {why:?}", self.id(id)),

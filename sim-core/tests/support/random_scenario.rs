@@ -26,9 +26,10 @@ const ASSIGNOR_LISTS: [&str; 7] = [
     "['cooperative-sticky', 'range']",
 ];
 
-pub fn text(seed: u64) -> String {
+/// With `kip848`, some or all members use the consumer protocol, and rolls change who does.
+pub fn text(seed: u64, kip848: bool) -> String {
     let random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut writer = Writer { random, harsh: seed % 4 == 3, lines: Vec::new() };
+    let mut writer = Writer { random, harsh: seed % 4 == 3, kip848, lines: Vec::new() };
     if writer.harsh {
         writer.line(format!("title = '{HARSH}'"));
     }
@@ -54,6 +55,7 @@ pub fn text(seed: u64) -> String {
 struct Writer {
     random: Xoshiro256PlusPlus,
     harsh: bool,
+    kip848: bool,
     lines: Vec<String>,
 }
 
@@ -103,12 +105,31 @@ impl Writer {
         self.line("[cluster.config]");
         self.maybe_set(3, "group.initial.rebalance.delay.ms", &["0", "500", "4000"]);
         self.set_or("group.max.size", &["100"], &[&founders.to_string()]);
+        if self.kip848 {
+            self.consumer_groups(founders);
+        }
         for topic in ["t", "u"] {
             self.line(format!("[topics.{topic}]"));
             self.set("partitions", &["1", "2", "3", "6"]);
             self.set("rate", &["0", "0.5", "7", "30"]);
         }
         self.line("[topics.dead]\npartitions = 1");
+    }
+
+    fn consumer_groups(&mut self, founders: u32) {
+        self.line("[cluster.config.group.consumer]\nmin.session.timeout.ms = 1\nmin.heartbeat.interval.ms = 1");
+        self.set("session.timeout.ms", &["6000", "10000", "20000"]);
+        self.set_or("heartbeat.interval.ms", &["500", "2000", "5000"], &["5999"]);
+        self.set("assignment.interval.ms", &["0", "1000", "7000"]);
+        self.set_or("max.size", &["100"], &[&founders.to_string()]);
+        self.maybe_set(3, "assignors", &["'range,uniform'", "'range'"]);
+        // A warm group of both kinds cannot have formed with migration disabled.
+        let warm = self.has_line("cold = false");
+        self.maybe_set(
+            3,
+            "migration.policy",
+            &["'upgrade'", "'downgrade'", "'disabled'"][..3 - usize::from(warm)],
+        );
     }
 
     /// Gives the number of founders.
@@ -128,9 +149,13 @@ impl Writer {
         self.set_or("give_up", &["'dead-letter'", "'park'"], &["'exit'"]);
         self.set("max_retries", &["0", "1", "2"]);
         self.set("retry_delay", &["'0ms'", "'1s'", "'3s'"]);
-        self.set("config.partition.assignment.strategy", &ASSIGNOR_LISTS);
-        self.set("config.session.timeout.ms", &["6000", "10000", "20000"]);
-        self.set_or("config.heartbeat.interval.ms", &["500", "2000", "3000"], &["5999"]);
+        if self.kip848 && self.one_in(2) {
+            self.line("config.group.protocol = 'consumer'");
+        } else {
+            self.set("config.partition.assignment.strategy", &ASSIGNOR_LISTS);
+            self.set("config.session.timeout.ms", &["6000", "10000", "20000"]);
+            self.set_or("config.heartbeat.interval.ms", &["500", "2000", "3000"], &["5999"]);
+        }
         self.set_or("config.max.poll.interval.ms", &["5000", "8000", "15000"], &["1", "100"]);
         self.set("config.metadata.max.age.ms", &["1000", "20000"]);
         self.set("config.auto.offset.reset", &["'earliest'", "'earliest'", "'latest'"]);
@@ -145,11 +170,26 @@ impl Writer {
 
     /// A member that has `settled` before 0:00 cannot be one that the group would refuse.
     fn member(&mut self, table: &str, settled: bool) {
-        if !self.one_in(4) {
+        if !self.one_in(if self.kip848 { 2 } else { 4 }) {
             return;
         }
         self.line(format!("[{table}]"));
-        match self.up_to(7) {
+        if self.kip848 {
+            if self.one_in(2) {
+                self.line("config.group.protocol = 'consumer'");
+                // The broker may offer only range.
+                return self.maybe_set(
+                    2,
+                    "config.group.remote.assignor",
+                    &["'range'", "'uniform'"][..2 - usize::from(settled)],
+                );
+            }
+        }
+        let choice = self.up_to(7);
+        if self.kip848 && (matches!(choice, 1 | 6) || self.one_in(3)) {
+            self.line("config.group.protocol = 'classic'");
+        }
+        match choice {
             0 => self.set("static", &["true", "false"]),
             1 if !settled => self.set("config.partition.assignment.strategy", &ASSIGNOR_LISTS),
             2 => self.set("config.max.poll.interval.ms", &["5000", "20000"]),
@@ -197,7 +237,11 @@ impl Writer {
                 if first {
                     self.maybe_set(4, "new_names", &["true"]);
                 }
-                self.maybe_set(4, "config.partition.assignment.strategy", &ASSIGNOR_LISTS);
+                if self.kip848 {
+                    self.maybe_set(2, "config.group.protocol", &["'classic'", "'consumer'"]);
+                } else {
+                    self.maybe_set(4, "config.partition.assignment.strategy", &ASSIGNOR_LISTS);
+                }
             }
             9 => self.line(format!("grow = 't'\npartitions = {}", 7 + count)),
             10 => self.line("produce = 't'\ncount = 900"),

@@ -1,9 +1,10 @@
 //! One sentence for each event, so that any scenario narrates itself.
 
 use partiscope_sim::partition::Partition;
-use partiscope_sim::protocol::{Assignments, Body, Request, Response};
+use partiscope_sim::protocol::{Assignments, Body, Request, Response, STATIC_LEAVE_EPOCH};
 use partiscope_sim::trace::{
-    Callback, EventId, Exit, GroupEvent, MemberEvent, Removal, TopicEvent, What,
+    Callback, EpochCause, EventId, Exit, GroupEvent, MemberEvent, Reconciliation, Removal,
+    TopicEvent, What,
 };
 
 use super::tags;
@@ -75,27 +76,77 @@ fn details(side: &Side, what: &What, language: &Language) -> Details {
             Body::Request { request: Request::SyncGroup(plan), .. } if !plan.is_empty() => {
                 ("-leader", Vec::new())
             }
+            Body::Request { request: Request::ConsumerGroupHeartbeat(report), .. } => {
+                let epoch = message.header.generation;
+                let owned = partitions(side, report.owned.as_deref().unwrap_or_default(), language);
+                let variant = if epoch == STATIC_LEAVE_EPOCH { "-static" } else { "" };
+                (variant, vec![("epoch", epoch.to_string()), ("partitions", owned)])
+            }
             Body::Request { .. } => ("", Vec::new()),
             Body::Response(Response::Joined(joined)) => {
-                let variant = if joined.leader == joined.member_id { "-leader" } else { "" };
+                let variant = match joined.leader {
+                    Some(leader) if leader == joined.member_id => "-leader",
+                    Some(_) => "",
+                    None => "-epoch",
+                };
                 (variant, vec![("generation", joined.generation.to_string())])
             }
             Body::Response(Response::Synced(share)) => {
                 ("", vec![("partitions", partitions(side, share, language))])
             }
+            Body::Response(Response::Directed(directions)) => {
+                let epoch = directions.member_epoch;
+                let share = partitions(
+                    side,
+                    directions.assignment.as_deref().unwrap_or_default(),
+                    language,
+                );
+                let variant = if epoch < 0 { "-left" } else { "" };
+                (variant, vec![("epoch", epoch.to_string()), ("partitions", share)])
+            }
             Body::Response(response) => ("", vec![("api", response.api().name().to_owned())]),
         },
         What::Member(_, event) => member_details(side, event, language),
-        What::Group(_, GroupEvent::Entered { generation, .. }) => {
-            ("", vec![("generation", generation.to_string())])
-        }
-        What::Group(..) => ("", Vec::new()),
+        What::Group(_, event) => group_details(side, event, language),
         What::Topic(index, TopicEvent::Grown { partitions }) => {
             ("", vec![topic(index), ("partitions", number(u64::from(*partitions)))])
         }
         What::Topic(index, TopicEvent::Produced { records }) => {
             ("", vec![topic(index), ("records", language.count("count.records", *records))])
         }
+    }
+}
+
+fn group_details(side: &Side, event: &GroupEvent, language: &Language) -> Details {
+    let at = |epoch: &i32| ("epoch", epoch.to_string());
+    match event {
+        GroupEvent::Entered { generation, .. } => {
+            ("", vec![("generation", generation.to_string())])
+        }
+        GroupEvent::Replaced { old, new } if old == new => ("-same", Vec::new()),
+        GroupEvent::Became { epoch, .. } => ("-epoch", vec![at(epoch)]),
+        GroupEvent::EpochRose { epoch, why } => {
+            let variant = match why {
+                EpochCause::Joined => "",
+                EpochCause::Removed => "-removed",
+                EpochCause::Subscription => "-subscription",
+                EpochCause::Assignor => "-assignor",
+                EpochCause::Partitions => "-partitions",
+            };
+            (variant, vec![at(epoch)])
+        }
+        GroupEvent::Targeted { epoch, assignor, targets } => {
+            let (assignor, plan) = (assignor.name().to_owned(), plan(side, targets, language));
+            ("", vec![at(epoch), ("assignor", assignor), ("plan", plan)])
+        }
+        GroupEvent::Reconciled { epoch, state, assigned, pending, .. } => {
+            let named = if *state == Reconciliation::Stable { assigned } else { pending };
+            ("", vec![at(epoch), ("partitions", partitions(side, named, language))])
+        }
+        GroupEvent::Converted { generation, members, .. } => {
+            (if members.is_empty() { "-empty" } else { "" }, vec![at(generation)])
+        }
+        _ => ("", Vec::new()),
     }
 }
 

@@ -1,20 +1,23 @@
 //! The names by which lessons refer to events.
 
-use partiscope_sim::protocol::{Api, ErrorCode, Exception};
-use partiscope_sim::scenario::{Fault, GiveUp, MemberIndex, Retry};
+use partiscope_sim::protocol::{
+    Api, Body, ErrorCode, Exception, JOIN_EPOCH, Message, Request, Response,
+};
+use partiscope_sim::scenario::{Fault, GiveUp, GroupProtocol, MemberIndex, Retry};
 use partiscope_sim::trace::{
-    Callback, GroupEvent, MemberEvent, Reaction, Removal, TopicEvent, What,
+    Callback, GroupEvent, MemberEvent, Reaction, Reconciliation, Removal, TopicEvent, What,
 };
 
 /// Moments that the lanes show, although no one actor brings them about.
 pub const ALL_PAUSED: &str = "all-paused";
 pub const ALL_FLOWING: &str = "all-flowing";
 
-const APIS: [(Api, &str); 7] = [
+const APIS: [(Api, &str); 8] = [
     (Api::JoinGroup, "JoinGroup-answer"),
     (Api::SyncGroup, "SyncGroup-answer"),
     (Api::Heartbeat, "Heartbeat-answer"),
     (Api::LeaveGroup, "LeaveGroup-answer"),
+    (Api::ConsumerGroupHeartbeat, "ConsumerGroupHeartbeat-answer"),
     (Api::OffsetCommit, "OffsetCommit-answer"),
     (Api::OffsetFetch, "OffsetFetch-answer"),
     (Api::Metadata, "Metadata-answer"),
@@ -25,7 +28,9 @@ const OTHERS: &str = "all-paused all-flowing started asked-to-stop crashed stall
     revoked-done lost-done assigned-done computed noticed-growth positioned offset-reset \
     record-failed will-resubscribe resent dropped parked dead-lettered gave-up resubscribed Empty \
     PreparingRebalance CompletingRebalance Stable admitted removed left session-expired missed-join \
-    missed-sync group-full replaced grown produced";
+    missed-sync group-full replaced grown produced Assigning Reconciling missed-revocation \
+    stepped-out epoch-rose target-computed must-revoke must-wait reconciled upgraded downgraded \
+    asks-to-join acknowledges asks-to-leave new-assignment";
 
 pub fn all() -> Vec<&'static str> {
     let messages = APIS.iter().flat_map(|&(api, answer)| [api.name(), answer]);
@@ -41,26 +46,64 @@ pub fn exists(tag: &str) -> bool {
 /// The most exact name of an event.
 pub fn tag(what: &What) -> &'static str {
     match what {
-        What::Message { message, .. } => match message.error() {
-            Some(error) => error.name(),
-            None if message.is_request() => message.api().name(),
-            None => {
-                APIS.iter().find(|(api, _)| *api == message.api()).map_or("", |(_, answer)| answer)
-            }
-        },
+        What::Message { message, .. } => {
+            let error = message.error().map(ErrorCode::name);
+            error.or(heartbeat_tag(message)).unwrap_or_else(|| api_tag(message))
+        }
         What::Member(_, event) => member_tag(event),
-        What::Group(_, GroupEvent::Entered { state, .. }) => state.name(),
-        What::Group(_, GroupEvent::Admitted(_)) => "admitted",
-        What::Group(_, GroupEvent::Replaced { .. }) => "replaced",
-        What::Group(_, GroupEvent::Removed(_, why)) => match why {
+        What::Group(_, event) => group_tag(event),
+        What::Topic(_, TopicEvent::Grown { .. }) => "grown",
+        What::Topic(_, TopicEvent::Produced { .. }) => "produced",
+    }
+}
+
+fn api_tag(message: &Message) -> &'static str {
+    if message.is_request() {
+        return message.api().name();
+    }
+    APIS.iter().find(|(api, _)| *api == message.api()).map_or("", |(_, answer)| answer)
+}
+
+/// One request does everything under KIP-848, so it goes by what it does.
+fn heartbeat_tag(message: &Message) -> Option<&'static str> {
+    match &message.body {
+        Body::Request { request: Request::ConsumerGroupHeartbeat(report), .. } => {
+            match message.header.generation {
+                JOIN_EPOCH => Some("asks-to-join"),
+                ..JOIN_EPOCH => Some("asks-to-leave"),
+                _ => report.owned.as_ref().map(|_| "acknowledges"),
+            }
+        }
+        Body::Response(Response::Directed(directions)) => {
+            directions.assignment.as_ref().map(|_| "new-assignment")
+        }
+        _ => None,
+    }
+}
+
+fn group_tag(event: &GroupEvent) -> &'static str {
+    match event {
+        GroupEvent::Entered { state, .. } | GroupEvent::Became { state, .. } => state.name(),
+        GroupEvent::Admitted(_) => "admitted",
+        GroupEvent::Replaced { .. } => "replaced",
+        GroupEvent::Removed(_, why) => match why {
             Removal::Left => "left",
             Removal::SessionExpired => "session-expired",
             Removal::MissedJoin => "missed-join",
             Removal::MissedSync => "missed-sync",
+            Removal::MissedRevocation => "missed-revocation",
             Removal::GroupFull => "group-full",
         },
-        What::Topic(_, TopicEvent::Grown { .. }) => "grown",
-        What::Topic(_, TopicEvent::Produced { .. }) => "produced",
+        GroupEvent::SteppedOut(_) => "stepped-out",
+        GroupEvent::EpochRose { .. } => "epoch-rose",
+        GroupEvent::Targeted { .. } => "target-computed",
+        GroupEvent::Reconciled { state, .. } => match state {
+            Reconciliation::Stable => "reconciled",
+            Reconciliation::Unrevoked => "must-revoke",
+            Reconciliation::Unreleased => "must-wait",
+        },
+        GroupEvent::Converted { to: GroupProtocol::Consumer, .. } => "upgraded",
+        GroupEvent::Converted { to: GroupProtocol::Classic, .. } => "downgraded",
     }
 }
 
@@ -103,6 +146,11 @@ pub fn matches(what: &What, name: &str) -> bool {
     match (what, name) {
         (What::Group(_, GroupEvent::Removed(..)), "removed") => true,
         (What::Member(_, MemberEvent::RecordFailed { .. }), "record-failed") => true,
+        (What::Message { message, .. }, _)
+            if message.error().is_none() && api_tag(message) == name =>
+        {
+            true
+        }
         _ => tag(what) == name,
     }
 }
@@ -112,9 +160,15 @@ pub fn member(what: &What) -> Option<MemberIndex> {
     match what {
         What::Message { message, .. } => Some(message.header.member),
         What::Member(member, _) => Some(*member),
-        What::Group(_, GroupEvent::Admitted(id) | GroupEvent::Removed(id, _)) => Some(id.member),
-        What::Group(_, GroupEvent::Replaced { new, .. }) => Some(new.member),
-        What::Group(_, GroupEvent::Entered { .. }) | What::Topic(..) => None,
+        What::Group(
+            _,
+            GroupEvent::Admitted(id)
+            | GroupEvent::Removed(id, _)
+            | GroupEvent::Replaced { new: id, .. }
+            | GroupEvent::SteppedOut(id)
+            | GroupEvent::Reconciled { id, .. },
+        ) => Some(id.member),
+        What::Group(..) | What::Topic(..) => None,
     }
 }
 

@@ -6,6 +6,7 @@ use partiscope_sim::snapshot::{PartitionView, Snapshot};
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::{LaneState, MemberEvent, What};
 
+use super::epoch_facts::{epoch_event_field, epoch_fact};
 use super::locate::occurrences;
 use super::{Instant, Telling, Value};
 use crate::explain::tags;
@@ -109,6 +110,7 @@ impl Facts<'_> {
 
 fn setting_value(side: &Side, parts: &[&str]) -> Option<Value> {
     let launch = side.founder()?;
+    let name = parts.join(".");
     Some(match parts {
         ["process"] => Value::Duration(launch.app.process),
         ["on_revoke"] => Value::Duration(launch.app.on_revoke),
@@ -117,7 +119,7 @@ fn setting_value(side: &Side, parts: &[&str]) -> Option<Value> {
         ["max_retries"] => {
             launch.app.on_error.max_retries.map_or(Value::Missing, |cap| Value::Number(cap.into()))
         }
-        _ => match launch.config.get(&parts.join("."))? {
+        _ => match launch.config.get(&name).or(side.run.scenario.broker.get(&name))? {
             SettingValue::Time(time) => Value::Duration(time),
             SettingValue::Number(number) => Value::Number(number),
             SettingValue::Bool(value) => Value::Text(value.to_string()),
@@ -147,9 +149,9 @@ fn state_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> Option<Value>
         ["state"] => Value::Text(group.state.name().to_owned()),
         ["generation"] => Value::Number(group.generation.unsigned_abs().into()),
         ["leader"] => group.leader.map_or(Value::Missing, |id| name(id.member)),
-        ["assignor"] => group
-            .assignor
-            .map_or(Value::Missing, |assignor| Value::Text(assignor.name().to_owned())),
+        ["assignor"] => {
+            group.assignor_name().map_or(Value::Missing, |name| Value::Text(name.to_owned()))
+        }
         ["members"] => count(group.seats.len()),
         ["awaited"] => {
             let awaited = group.seats.iter().filter(|seat| seat.awaited);
@@ -174,7 +176,8 @@ fn state_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> Option<Value>
                 None => Value::Missing,
             }
         }
-        _ => summary_value(&snapshot.summary.groups[GROUP], parts)?,
+        _ => epoch_fact(side, group, parts)
+            .or_else(|| summary_value(&snapshot.summary.groups[GROUP], parts))?,
     })
 }
 
@@ -196,6 +199,9 @@ fn partition_fact(side: &Side, view: &PartitionView, at: Time, fact: &str) -> Op
 fn event_field(side: &Side, instant: Instant, field: &str) -> Option<Value> {
     let what = &side.events()[instant.event?].what;
     let labels = |partitions| Value::Names(side.partition_labels(partitions));
+    if let Some(value) = epoch_event_field(side, what, field) {
+        return Some(value);
+    }
     match (what, field) {
         (_, "member") => Some(Value::Text(side.member_name(tags::member(what)?).to_owned())),
         (What::Message { message, .. }, _) => match (&message.body, field) {

@@ -1,7 +1,6 @@
 //! Spreads a stretch of simulated time over a few seconds of animation. A message's millisecond
 //! is slowed until it can be followed, and a quiet five minutes are hurried.
 
-use partiscope_sim::protocol::Api;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::What;
 
@@ -75,7 +74,8 @@ impl Glide {
 /// Adds the instants worth dwelling on, each with the change in the number of messages in flight.
 fn note_changes(side: &Side, first: Time, last: Time, changes: &mut Vec<(Time, i32)>) {
     let events = side.events_around(first, last);
-    let is_heartbeat = |what: &What| matches!(what, What::Message { message, .. } if message.api() == Api::Heartbeat);
+    let is_heartbeat =
+        |what: &What| matches!(what, What::Message { message, .. } if message.api().is_heartbeat());
     let few_heartbeats =
         events.iter().filter(|event| is_heartbeat(&event.what)).count() <= 2 * HEARTBEATS_SHOWN;
     for event in events {

@@ -1,6 +1,7 @@
 //! A lesson, run with the reader's choices.
 
 mod caption;
+mod epoch_facts;
 mod facts;
 mod glide;
 mod locate;

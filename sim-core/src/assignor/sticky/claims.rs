@@ -1,7 +1,6 @@
 //! Decides whose word counts when members say which partitions they own.
 
-use super::for_each_partition;
-use crate::assignor::{Member, Subscriber};
+use crate::assignor::{Member, Subscriber, for_each_partition};
 use crate::partition::{Partition, PerPartition};
 
 pub(super) struct Claims(PerPartition<Claim>);

@@ -8,8 +8,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::{Claims, Owners, for_each_partition};
-use crate::assignor::{Member, Subscriber, partitions_of, subscribers_by_topic};
+use super::{Claims, Owners};
+use crate::assignor::{
+    Member, Subscriber, for_each_partition, partitions_of, subscribers_by_topic,
+};
 use crate::partition::{Partition, TopicIndex};
 
 pub(super) fn share_out(

@@ -4,8 +4,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Claims, Owners, for_each_partition};
-use crate::assignor::{Member, Subscriber, partitions_of};
+use super::{Claims, Owners};
+use crate::assignor::{Member, Subscriber, for_each_partition, partitions_of};
 use crate::partition::Partition;
 
 pub(super) fn share_out(

@@ -54,7 +54,7 @@ impl Consumer {
 
     /// Gives what goes into SyncGroup. The leader works from its own metadata, however old.
     pub(super) fn lead(&mut self, env: &mut Env, joined: &Joined) -> Assignments {
-        let leads = joined.leader == joined.member_id;
+        let leads = joined.leader == Some(joined.member_id);
         self.membership.watched =
             leads.then(|| watch(&group_topics(&joined.members), &self.metadata));
         if !leads || joined.skip_assignment {

@@ -86,8 +86,8 @@ impl Default for Membership {
 impl Membership {
     pub fn settle(&mut self, founding: &Founding, metadata: &[u32]) {
         (self.state, self.rejoin_needed) = (MemberState::Stable, false);
-        (self.member_id, self.generation) = (Some(founding.id), 1);
-        self.assignor = Some(founding.assignor);
+        (self.member_id, self.generation) = (Some(founding.id), founding.generation);
+        self.assignor = founding.assignor;
         self.watched = founding.watched.as_ref().map(|topics| watch(topics, metadata));
         self.remember(&founding.partitions);
     }
@@ -224,10 +224,7 @@ impl Consumer {
                     self.lose_place(env, error);
                 }
             }
-            ErrorCode::FencedInstanceId
-            | ErrorCode::InconsistentGroupProtocol
-            | ErrorCode::InvalidSessionTimeout
-            | ErrorCode::GroupMaxSizeReached => self.fail(env, Exit::Refused(error)),
+            _ => self.fail(env, Exit::Refused(error)),
         }
     }
 

@@ -9,8 +9,8 @@ mod rejoin;
 pub(crate) use self::leader::{compute_assignments, group_topics};
 pub(super) use self::membership::Membership;
 use self::membership::{Attempt, MemberState, Preparation};
-use super::Consumer;
 use super::protocol::{Polling, Protocol};
+use super::{Consumer, Founding};
 use crate::env::Env;
 use crate::protocol::{Api, ErrorCode, Exception, Header, MemberId, NO_GENERATION, Response};
 use crate::snapshot::Activity;
@@ -19,6 +19,10 @@ use crate::trace::{Callback, Exit};
 pub(super) struct Classic;
 
 impl Protocol for Classic {
+    fn settle(&self, consumer: &mut Consumer, founding: &Founding) {
+        consumer.membership.settle(founding, &consumer.metadata);
+    }
+
     fn identity(&self, consumer: &Consumer) -> (Option<MemberId>, i32) {
         (consumer.membership.member_id, consumer.membership.generation)
     }

@@ -7,7 +7,7 @@ use super::roster::Seat;
 use super::{ClassicGroup, Outcome, fail_held};
 use crate::env::Env;
 use crate::partition::Partition;
-use crate::protocol::{ErrorCode, Header, JoinRequest, Joined, MemberId, Response};
+use crate::protocol::{ErrorCode, Header, JoinRequest, Joined, MemberId, ProcessIndex, Response};
 use crate::time::Time;
 use crate::trace::{GroupEvent, GroupState, Removal};
 
@@ -36,7 +36,7 @@ impl ClassicGroup {
         let nothing_to_do = match self.state {
             GroupState::CompletingRebalance => unchanged,
             GroupState::Stable => unchanged && self.roster.leader != Some(id),
-            GroupState::Empty | GroupState::PreparingRebalance => false,
+            _ => false,
         };
         if nothing_to_do {
             return Ok(self.joined(id, false));
@@ -52,8 +52,7 @@ impl ClassicGroup {
         header: &Header,
         join: &JoinRequest,
     ) -> Result<(), ErrorCode> {
-        let allowed = self.config.min_session_timeout..=self.config.max_session_timeout;
-        if !allowed.contains(&join.session_timeout) {
+        if !self.config.allows_session(join.session_timeout) {
             return Err(ErrorCode::InvalidSessionTimeout);
         }
         if !self.has_room_for(header.member_id) {
@@ -111,7 +110,7 @@ impl ClassicGroup {
         instance_id: Option<Rc<str>>,
         join: Rc<JoinRequest>,
     ) {
-        let mut seat = self.seat(id, &header, instance_id, join);
+        let mut seat = self.seat(id, header.process, instance_id, join);
         (seat.new, seat.held_join) = (true, Some(header));
         seat.session.set(&mut env.agenda, env.now + NEW_MEMBER_JOIN_TIMEOUT);
         self.roster.insert(id, seat);
@@ -136,7 +135,7 @@ impl ClassicGroup {
         self.record(env, GroupEvent::Replaced { old, new });
         self.roster.orphaned_syncs.extend(before.owes_sync.then_some(old));
         fail_held(env, before.held_join, before.held_sync, ErrorCode::FencedInstanceId);
-        let mut seat = self.seat(new, &header, before.instance_id, join);
+        let mut seat = self.seat(new, header.process, before.instance_id, join);
         seat.assignment = before.assignment;
         self.roster.insert(new, seat);
         if led {
@@ -153,15 +152,15 @@ impl ClassicGroup {
         Ok(None)
     }
 
-    fn seat(
+    pub(super) fn seat(
         &self,
         id: MemberId,
-        header: &Header,
+        process: ProcessIndex,
         instance_id: Option<Rc<str>>,
         join: Rc<JoinRequest>,
     ) -> Seat {
         Seat {
-            process: header.process,
+            process,
             instance_id,
             join,
             assignment: Rc::new([]),
@@ -176,8 +175,9 @@ impl ClassicGroup {
 
     /// The answer to a successful JoinGroup.
     pub(super) fn joined(&self, member_id: MemberId, skip_assignment: bool) -> Option<Response> {
-        let (assignor, leader) = (self.assignor?, self.roster.leader?);
-        let members = if leader == member_id { self.roster.member_list() } else { Vec::new() };
+        let (assignor, leader) = (self.assignor?, self.roster.leader);
+        let members =
+            if leader == Some(member_id) { self.roster.member_list() } else { Vec::new() };
         let generation = self.generation;
         let joined = Joined { member_id, generation, assignor, leader, members, skip_assignment };
         Some(Response::Joined(Rc::new(joined)))
@@ -192,7 +192,7 @@ impl ClassicGroup {
         join: Rc<JoinRequest>,
     ) -> MemberId {
         let id = env.new_member_id(self.index, header.member);
-        self.roster.insert(id, self.seat(id, header, instance_id, join));
+        self.roster.insert(id, self.seat(id, header.process, instance_id, join));
         (self.state, self.generation) = (GroupState::Stable, 1);
         id
     }

@@ -2,6 +2,7 @@
 //! SyncGroup.
 
 mod join;
+mod migration;
 mod rebalance;
 mod roster;
 
@@ -30,7 +31,7 @@ struct InitialDelay {
 #[derive(Clone, Debug)]
 pub(crate) struct ClassicGroup {
     index: GroupIndex,
-    config: BrokerConfig,
+    config: Rc<BrokerConfig>,
     pub state: GroupState,
     pub generation: i32,
     pub assignor: Option<Assignor>,
@@ -43,7 +44,7 @@ pub(crate) struct ClassicGroup {
 }
 
 impl ClassicGroup {
-    pub fn new(index: GroupIndex, config: BrokerConfig) -> Self {
+    pub fn new(index: GroupIndex, config: Rc<BrokerConfig>) -> Self {
         Self {
             index,
             config,
@@ -73,6 +74,7 @@ impl ClassicGroup {
             }
             Request::Heartbeat => self.handle_heartbeat(env, &header, instance),
             Request::LeaveGroup => self.handle_leave(env, &header),
+            Request::ConsumerGroupHeartbeat(_) => Err(ErrorCode::GroupIdNotFound),
             _ => Err(ErrorCode::UnknownMemberId),
         }
     }
@@ -87,7 +89,7 @@ impl ClassicGroup {
             CoordinatorTimer::Sync if self.sync_timer.fire(&mut env.agenda, env.now) => {
                 self.handle_sync_deadline(env);
             }
-            CoordinatorTimer::Join | CoordinatorTimer::Sync => {}
+            _ => {}
         }
     }
 
@@ -139,13 +141,20 @@ impl ClassicGroup {
             let held = seat.held_join.is_some() || seat.held_sync.is_some();
             let deadline = seat.session.deadline().filter(|_| !held);
             let session_time_left = deadline.map_or(session_timeout, |deadline| deadline - now);
-            SeatView { id, awaited: rebalancing && !held, session_timeout, session_time_left }
+            SeatView {
+                id,
+                awaited: rebalancing && !held,
+                session_timeout,
+                session_time_left,
+                progress: None,
+            }
         });
         GroupView {
             state: self.state,
             generation: self.generation,
             assignor: self.assignor,
             leader: self.roster.leader,
+            target: None,
             seats: seats.collect(),
             partitions: Vec::new(),
         }

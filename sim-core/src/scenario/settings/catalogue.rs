@@ -1,7 +1,10 @@
 //! Every Kafka setting that a scenario may name.
 
-use super::Kind::{Assignors, Bool, Choice, Millis, Name, NotYet, Number, Refused, Text};
+use super::Kind::{
+    Assignors, Bool, Choice, Millis, Name, NotYet, Number, Refused, ServerAssignors, Text,
+};
 use super::{Catalogue, Setting};
+use crate::scenario::MigrationPolicy;
 
 /// From `ConsumerConfig`.
 pub const CONSUMER: Catalogue = Catalogue {
@@ -9,9 +12,9 @@ pub const CONSUMER: Catalogue = Catalogue {
     modelled: &[
         Setting {
             name: "group.protocol",
-            kind: Choice(&["classic"]),
+            kind: Choice(&["classic", "consumer"]),
             default: "classic",
-            help: "The rebalance protocol",
+            help: "The rebalance protocol; `consumer` is KIP-848",
         },
         Setting {
             name: "group.instance.id",
@@ -48,6 +51,12 @@ pub const CONSUMER: Catalogue = Catalogue {
             kind: Assignors,
             default: "range,cooperative-sticky",
             help: "Assignors in order of preference; cooperative only if all of them are",
+        },
+        Setting {
+            name: "group.remote.assignor",
+            kind: Choice(&["uniform", "range"]),
+            default: "",
+            help: "The server assignor that a KIP-848 member votes for",
         },
         Setting {
             name: "enable.auto.commit",
@@ -92,7 +101,6 @@ pub const CONSUMER: Catalogue = Catalogue {
         ("fetch.max.wait.ms", Millis(0)),
         ("fetch.min.bytes", Number(0)),
         ("group.id", Text),
-        ("group.remote.assignor", Refused),
         ("interceptor.classes", Text),
         ("internal.leave.group.on.close", NotYet),
         ("internal.throw.on.fetch.stable.offset.unsupported", Bool),
@@ -153,6 +161,78 @@ pub const BROKER: Catalogue = Catalogue {
             default: "2147483647",
             help: "The most members that a group admits",
         },
+        Setting {
+            name: "group.consumer.session.timeout.ms",
+            kind: Millis(1),
+            default: "45000",
+            help: "How long the coordinator waits for a KIP-848 member's heartbeat",
+        },
+        Setting {
+            name: "group.consumer.min.session.timeout.ms",
+            kind: Millis(1),
+            default: "45000",
+            help: "The lower bound of that session timeout",
+        },
+        Setting {
+            name: "group.consumer.max.session.timeout.ms",
+            kind: Millis(1),
+            default: "60000",
+            help: "The upper bound of that session timeout",
+        },
+        Setting {
+            name: "group.consumer.heartbeat.interval.ms",
+            kind: Millis(1),
+            default: "5000",
+            help: "The time between a KIP-848 member's heartbeats",
+        },
+        Setting {
+            name: "group.consumer.min.heartbeat.interval.ms",
+            kind: Millis(1),
+            default: "5000",
+            help: "The lower bound of that heartbeat interval",
+        },
+        Setting {
+            name: "group.consumer.max.heartbeat.interval.ms",
+            kind: Millis(1),
+            default: "15000",
+            help: "The upper bound of that heartbeat interval",
+        },
+        Setting {
+            name: "group.consumer.assignment.interval.ms",
+            kind: Millis(0),
+            default: "1000",
+            help: "The least time between two runs of the server assignor",
+        },
+        Setting {
+            name: "group.consumer.min.assignment.interval.ms",
+            kind: Millis(0),
+            default: "0",
+            help: "The lower bound of that assignment interval",
+        },
+        Setting {
+            name: "group.consumer.max.assignment.interval.ms",
+            kind: Millis(0),
+            default: "15000",
+            help: "The upper bound of that assignment interval",
+        },
+        Setting {
+            name: "group.consumer.max.size",
+            kind: Number(1),
+            default: "2147483647",
+            help: "The most members that a KIP-848 group admits",
+        },
+        Setting {
+            name: "group.consumer.assignors",
+            kind: ServerAssignors,
+            default: "uniform,range",
+            help: "The server assignors on offer; the first is the default",
+        },
+        Setting {
+            name: "group.consumer.migration.policy",
+            kind: Choice(&MigrationPolicy::NAMES),
+            default: "bidirectional",
+            help: "Which way a group with members may change its protocol",
+        },
     ],
     others: &[
         ("auto.create.topics.enable", Bool),
@@ -160,7 +240,8 @@ pub const BROKER: Catalogue = Catalogue {
         ("broker.", NotYet),
         ("controller.", NotYet),
         ("default.replication.factor", NotYet),
-        ("group.consumer.", Text),
+        ("group.consumer.assignor.offload.enable", Bool),
+        ("group.consumer.regex.refresh.interval.ms", Millis(0)),
         ("group.coordinator.", Text),
         ("group.share.", Text),
         ("group.streams.", Text),

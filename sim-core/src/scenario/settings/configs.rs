@@ -3,14 +3,16 @@
 use alloc::format;
 use alloc::string::String;
 
+use super::consumer_group::refuses;
 use super::{SettingValue, Settings};
 use crate::assignor::Assignor;
 use crate::document::Error;
-use crate::scenario::{BrokerConfig, ConsumerConfig, OffsetReset};
+use crate::scenario::{BrokerConfig, ConsumerConfig, GroupProtocol, OffsetReset};
 use crate::time::Time;
 
 impl Settings {
     pub fn consumer_config(&self) -> Result<ConsumerConfig, Error> {
+        let protocol = self.protocol()?;
         let (heartbeat, session) = ("heartbeat.interval.ms", "session.timeout.ms");
         if self.time(heartbeat) >= self.time(session) {
             return Err(self.out_of_order(heartbeat, "be below", session));
@@ -18,6 +20,11 @@ impl Settings {
         let assignor = |name: &String| Assignor::ALL.into_iter().find(|each| each.name() == name);
         let assignors = self.names("partition.assignment.strategy").iter().filter_map(assignor);
         Ok(ConsumerConfig {
+            protocol,
+            remote_assignor: self
+                .server_assignors("group.remote.assignor")
+                .pop()
+                .filter(|_| protocol == GroupProtocol::Consumer),
             session_timeout: self.time(session),
             heartbeat_interval: self.time(heartbeat),
             max_poll_interval: self.time("max.poll.interval.ms"),
@@ -44,6 +51,7 @@ impl Settings {
             min_session_timeout: self.time(min),
             max_session_timeout: self.time(max),
             max_group_size: self.number("group.max.size"),
+            consumer: self.consumer_group_config()?,
         })
     }
 
@@ -51,34 +59,34 @@ impl Settings {
         self.word("group.instance.id")
     }
 
-    fn out_of_order(&self, low: &str, relation: &str, high: &str) -> Error {
+    pub(super) fn out_of_order(&self, low: &str, relation: &str, high: &str) -> Error {
         let (low_ms, high_ms) = (self.time(low).millis(), self.time(high).millis());
         let message = format!("`{low}` ({low_ms}) must {relation} `{high}` ({high_ms})");
         Error::new(self.line(low).max(self.line(high)), message)
     }
 
-    fn time(&self, name: &str) -> Time {
+    pub(super) fn time(&self, name: &str) -> Time {
         match self.get(name) {
             Some(&SettingValue::Time(time)) => time,
             _ => Time::ZERO,
         }
     }
 
-    fn number(&self, name: &str) -> u32 {
+    pub(super) fn number(&self, name: &str) -> u32 {
         match self.get(name) {
             Some(&SettingValue::Number(number)) => number as u32,
             _ => 0,
         }
     }
 
-    fn names(&self, name: &str) -> &[String] {
+    pub(super) fn names(&self, name: &str) -> &[String] {
         match self.get(name) {
             Some(SettingValue::Names(names)) => names,
             _ => &[],
         }
     }
 
-    fn word(&self, name: &str) -> Option<&str> {
+    pub(super) fn word(&self, name: &str) -> Option<&str> {
         self.names(name).first().map(String::as_str)
     }
 }
@@ -88,7 +96,9 @@ impl ConsumerConfig {
     pub fn get(&self, name: &str) -> Option<SettingValue> {
         let word = |word: &str| SettingValue::Names([word.into()].into());
         Some(match name {
-            "group.protocol" => word("classic"),
+            _ if refuses(self.protocol, name) => return None,
+            "group.protocol" => word(self.protocol.name()),
+            "group.remote.assignor" => word(self.remote_assignor?.name()),
             "session.timeout.ms" => SettingValue::Time(self.session_timeout),
             "heartbeat.interval.ms" => SettingValue::Time(self.heartbeat_interval),
             "max.poll.interval.ms" => SettingValue::Time(self.max_poll_interval),
@@ -117,7 +127,7 @@ impl BrokerConfig {
             "group.min.session.timeout.ms" => SettingValue::Time(self.min_session_timeout),
             "group.max.session.timeout.ms" => SettingValue::Time(self.max_session_timeout),
             "group.max.size" => SettingValue::Number(self.max_group_size.into()),
-            _ => return None,
+            _ => return self.consumer.get(name),
         })
     }
 }

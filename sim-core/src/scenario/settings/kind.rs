@@ -6,7 +6,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::SettingValue;
-use crate::assignor::Assignor;
+use crate::assignor::{Assignor, ServerAssignor};
 use crate::document::{Error, Item, Value};
 use crate::scenario::{limits, not_simulated};
 use crate::time::Time;
@@ -20,10 +20,11 @@ pub enum Kind {
     Bool,
     Choice(&'static [&'static str]),
     Assignors,
+    ServerAssignors,
     Name,
     /// Not checked.
     Text,
-    /// Kafka refuses it with the classic protocol.
+    /// Kafka refuses it under either group protocol.
     Refused,
     /// It would change the outcome, and has no model yet.
     NotYet,
@@ -32,6 +33,10 @@ pub enum Kind {
 /// In the order of [`Assignor::ALL`].
 const ASSIGNOR_CLASSES: [&str; 4] =
     ["RangeAssignor", "RoundRobinAssignor", "StickyAssignor", "CooperativeStickyAssignor"];
+const CLIENT_PACKAGE: &str = "org.apache.kafka.clients.consumer.";
+/// In the order of [`ServerAssignor::ALL`].
+const SERVER_CLASSES: [&str; 2] = ["UniformAssignor", "RangeAssignor"];
+const SERVER_PACKAGE: &str = "org.apache.kafka.coordinator.group.assignor.";
 
 impl Kind {
     /// Java's `int`.
@@ -46,12 +51,21 @@ impl Kind {
             Self::Choice(options) => {
                 SettingValue::Names(vec![choice(item, &word, options)?.into()])
             }
-            Self::Assignors => SettingValue::Names(assignors(item)?),
+            Self::Assignors => assignors(
+                item,
+                &Assignor::ALL.map(Assignor::name),
+                CLIENT_PACKAGE,
+                &ASSIGNOR_CLASSES,
+            )?,
+            Self::ServerAssignors => {
+                let names = ServerAssignor::ALL.map(ServerAssignor::name);
+                assignors(item, &names, SERVER_PACKAGE, &SERVER_CLASSES)?
+            }
             Self::Name => SettingValue::Names(vec![limits::name(item, item.text()?)?.into()]),
             Self::Text => SettingValue::Names(Vec::new()),
             Self::Refused => {
                 let key = &item.key;
-                return Err(item.error(format!("Kafka refuses `{key}` with the classic protocol")));
+                return Err(item.error(format!("Kafka refuses `{key}` in a consumer group")));
             }
             Self::NotYet => return Err(not_simulated(item, &format!("`{}`", item.key))),
         })
@@ -66,19 +80,19 @@ fn number(item: &Item, min: u64) -> Result<u64, Error> {
 }
 
 fn choice(item: &Item, word: &str, options: &[&'static str]) -> Result<&'static str, Error> {
-    let is_future = match item.key.as_str() {
-        "group.protocol" => word == "consumer",
-        "auto.offset.reset" => word.starts_with("by_duration:"),
-        _ => false,
-    };
-    if is_future {
+    if item.key == "auto.offset.reset" && word.starts_with("by_duration:") {
         return Err(not_simulated(item, &format!("`{} = \"{}\"`", item.key, item.text()?)));
     }
     let place = options.iter().position(|&option| option == word);
     Ok(options[place.map_or_else(|| item.choice(options), Ok)?])
 }
 
-fn assignors(item: &Item) -> Result<Vec<String>, Error> {
+fn assignors(
+    item: &Item,
+    names: &[&'static str],
+    package: &str,
+    classes: &[&str],
+) -> Result<SettingValue, Error> {
     let listed = match &item.value {
         Value::List(items) => items.clone(),
         Value::Text(text) => {
@@ -86,15 +100,18 @@ fn assignors(item: &Item) -> Result<Vec<String>, Error> {
         }
         _ => Vec::new(),
     };
-    let names = Assignor::ALL.map(Assignor::name);
     let mut assignors = Vec::new();
     for entry in &listed {
-        let class = entry.text()?.trim_start_matches("org.apache.kafka.clients.consumer.");
-        let place = ASSIGNOR_CLASSES.iter().position(|&known| known == class);
-        let name = String::from(names[place.map_or_else(|| entry.choice(&names), Ok)?]);
+        let class = entry.text()?.trim_start_matches(package);
+        let place = classes.iter().position(|&known| known == class);
+        let name = String::from(names[place.map_or_else(|| entry.choice(names), Ok)?]);
         if !assignors.contains(&name) {
             assignors.push(name);
         }
     }
-    if assignors.is_empty() { Err(item.must_be("one assignor or more")) } else { Ok(assignors) }
+    if assignors.is_empty() {
+        Err(item.must_be("one assignor or more"))
+    } else {
+        Ok(SettingValue::Names(assignors))
+    }
 }

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod configs;
+mod consumer_group;
 mod kind;
 
 use alloc::collections::BTreeSet;
@@ -42,9 +43,18 @@ pub enum SettingValue {
     Names(Vec<String>),
 }
 
-/// Valid values for some modelled settings, each with the line that set it.
+/// Valid values for some modelled settings.
 #[derive(Clone, Default)]
-pub(super) struct Settings(Vec<(&'static str, SettingValue, Option<usize>)>);
+pub(super) struct Settings(Vec<Entry>);
+
+#[derive(Clone)]
+struct Entry {
+    name: &'static str,
+    value: SettingValue,
+    line: Option<usize>,
+    /// Whether the client would find it among its properties, as opposed to defaulting to it.
+    given: bool,
+}
 
 impl Catalogue {
     pub fn find(&self, name: &str) -> Option<&'static Setting> {
@@ -56,7 +66,12 @@ impl Catalogue {
         for setting in self.modelled.iter().filter(|setting| !setting.default.is_empty()) {
             let value = Value::Text(setting.default.into());
             let item = Item { key: setting.name.into(), line: None, value };
-            values.push((setting.name, setting.kind.read(&item)?, None));
+            values.push(Entry {
+                name: setting.name,
+                value: setting.kind.read(&item)?,
+                line: None,
+                given: false,
+            });
         }
         Ok(Settings(values))
     }
@@ -70,7 +85,12 @@ impl Catalogue {
         let mut values = Vec::new();
         for item in owner.entries("config")? {
             if let Some(setting) = self.find(&item.key) {
-                values.push((setting.name, setting.kind.read(item)?, item.line));
+                values.push(Entry {
+                    name: setting.name,
+                    value: setting.kind.read(item)?,
+                    line: item.line,
+                    given: true,
+                });
             } else {
                 self.other(&item.key).ok_or_else(|| self.unknown(item))?.read(item)?;
                 ignored.insert(item.key.clone());
@@ -101,17 +121,26 @@ impl Catalogue {
 }
 
 impl Settings {
-    /// These settings, with `changes` laid over them.
+    /// These settings, with `changes` laid over them. Changing `group.protocol` takes the old
+    /// protocol's own settings out of the properties, as whoever deploys that change has to.
     pub fn with(&self, changes: &Self) -> Self {
-        let kept = self.0.iter().filter(|(name, ..)| changes.get(name).is_none());
-        Self(kept.chain(&changes.0).cloned().collect())
+        let switches = changes
+            .get("group.protocol")
+            .is_some_and(|new| Some(new) != self.get("group.protocol"));
+        let kept = self.0.iter().filter(|entry| changes.get(entry.name).is_none());
+        let kept = kept.map(|entry| Entry { given: entry.given && !switches, ..entry.clone() });
+        Self(kept.chain(changes.0.iter().cloned()).collect())
     }
 
     pub fn line(&self, name: &str) -> Option<usize> {
-        self.0.iter().find(|entry| entry.0 == name)?.2
+        self.entry(name)?.line
     }
 
     fn get(&self, name: &str) -> Option<&SettingValue> {
-        self.0.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
+        self.entry(name).map(|entry| &entry.value)
+    }
+
+    fn entry(&self, name: &str) -> Option<&Entry> {
+        self.0.iter().find(|entry| entry.name == name)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use partiscope_sim::protocol::{Api, Body, Message, Response};
+use partiscope_sim::protocol::{Body, Message, Response};
 use partiscope_sim::scenario::MemberIndex;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::{Event, EventId, What};
@@ -62,7 +62,7 @@ pub(super) fn latest<'a>(scene: &Scene<'a>, most: usize) -> Vec<(Time, Row<'a>)>
             }
         } else if let What::Message { message, arrives } = &event.what
             && message.is_request()
-            && message.api() == Api::Heartbeat
+            && message.api().is_heartbeat()
         {
             folded.count += 1;
             folded.lost += u64::from(arrives.is_none());
@@ -81,7 +81,8 @@ fn row<'a>(scene: &Scene<'a>, id: EventId, event: &'a Event) -> Option<Row<'a>> 
     };
     let progress = scene.side.flight_progress(event, scene.at);
     let says_nothing = matches!(message.body, Body::Response(Response::Done(_)));
-    let notable = !says_nothing && (!tags::is_routine(&event.what) || fails(scene, id, message));
+    let notable =
+        !says_nothing && (!tags::is_routine(&event.what) || brings_news(scene, id, message));
     (notable || progress < 1.0).then_some(Row::Message {
         event: id,
         message,
@@ -90,8 +91,8 @@ fn row<'a>(scene: &Scene<'a>, id: EventId, event: &'a Event) -> Option<Row<'a>> 
     })
 }
 
-fn fails(scene: &Scene, id: EventId, request: &Message) -> bool {
+fn brings_news(scene: &Scene, id: EventId, request: &Message) -> bool {
     scene.side.events()[id + 1..].iter().take(ANSWER_WITHIN).any(|later| {
-        matches!(&later.what, What::Message { message, .. } if message.header == request.header && message.error().is_some())
+        matches!(&later.what, What::Message { message, .. } if message.header == request.header && !message.is_routine())
     })
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{ErrorCode, Message};
-use partiscope_sim::scenario::{Fault, GiveUp, MemberIndex, Retry, Source};
+use partiscope_sim::scenario::{Fault, GiveUp, GroupProtocol, MemberIndex, Retry, Source};
 use partiscope_sim::snapshot::{
     Activity, GroupView, PartitionView, ProcessView, SeatView, Snapshot,
 };
@@ -108,7 +108,7 @@ impl<'a> Cast<'a> {
         let poll = process
             .and_then(|it| Some(share(it.poll_time_left?, it.launch.config.max_poll_interval)));
         let heard = process.is_some_and(|process| {
-            process.member_id.is_some()
+            !is_out(process)
                 && !matches!(process.activity, Activity::Faulty(Fault::Freeze | Fault::Isolate))
         });
         let flight = self.flight(member);
@@ -159,25 +159,14 @@ impl<'a> Cast<'a> {
         } else if process.member_id.is_none() {
             return self.say("stage.no-id");
         }
-        let cooperative = |process: &ProcessView| process.launch.config.is_cooperative();
-        if self
-            .snapshot
-            .members
-            .iter()
-            .flatten()
-            .any(|other| cooperative(other) != cooperative(process))
-        {
-            parts.push(self.say(if cooperative(process) {
-                "stage.cooperative"
-            } else {
-                "stage.eager"
-            }));
+        if self.snapshot.members.iter().flatten().any(|other| style(other) != style(process)) {
+            parts.push(self.say(style(process)));
         }
         parts.extend((process.member_id == self.group().leader).then(|| self.say("stage.leader")));
         parts.extend(process.launch.instance_id.is_some().then(|| self.say("stage.static")));
+        let counter = if speaks_consumer(process) { "stage.epoch" } else { "stage.gen" };
         parts.extend(
-            (process.generation > 0)
-                .then(|| language.count("stage.gen", process.generation as u64)),
+            (process.generation > 0).then(|| language.count(counter, process.generation as u64)),
         );
         parts.join(" · ")
     }
@@ -273,15 +262,35 @@ impl<'a> Cast<'a> {
     }
 }
 
+fn speaks_consumer(process: &ProcessView) -> bool {
+    process.launch.protocol() == GroupProtocol::Consumer
+}
+
+/// A KIP-848 member keeps its id when it leaves, and loses only its epoch.
+fn is_out(process: &ProcessView) -> bool {
+    process.member_id.is_none() || (speaks_consumer(process) && process.generation < 0)
+}
+
+fn style(process: &ProcessView) -> &'static str {
+    match (speaks_consumer(process), process.launch.config.is_cooperative()) {
+        (true, _) => "stage.incremental",
+        (false, true) => "stage.cooperative",
+        (false, false) => "stage.eager",
+    }
+}
+
 fn status(process: &ProcessView, seat: Option<&SeatView>) -> (&'static str, Tone) {
     let own = Tone::Member(process.launch.member);
     let holds = !process.owned.is_empty();
     let long_batch = process.launch.app.process * process.batch_left >= Time::from_secs(1);
     match process.activity {
         Activity::Reading if !holds => ("idle", Tone::Soft),
-        Activity::Reading | Activity::AboutToRejoin if long_batch => ("busy", own),
+        Activity::Reading | Activity::AboutToRejoin | Activity::Reconciling if long_batch => {
+            ("busy", own)
+        }
         Activity::Reading => ("reading", own),
         Activity::AboutToRejoin => ("must-rejoin", own),
+        Activity::Reconciling => ("reconciling", own),
         Activity::InCallback(Callback::Assigned) => ("assigning", own),
         Activity::InCallback(Callback::Revoked) => ("revoking", Tone::Pause),
         Activity::InCallback(Callback::Lost) => ("losing", Tone::Pause),
@@ -293,9 +302,7 @@ fn status(process: &ProcessView, seat: Option<&SeatView>) -> (&'static str, Tone
         Activity::Outside => ("outside", Tone::Pause),
         Activity::Resubscribing => ("resubscribing", Tone::Pause),
         Activity::Closing => ("closing", Tone::Soft),
-        Activity::Faulty(Fault::Stall) if process.member_id.is_none() => {
-            ("stalled-outside", Tone::Pause)
-        }
+        Activity::Faulty(Fault::Stall) if is_out(process) => ("stalled-outside", Tone::Pause),
         Activity::Faulty(Fault::Stall) => ("stalled", Tone::Pause),
         Activity::Faulty(Fault::Freeze) => ("frozen", Tone::Pause),
         Activity::Faulty(Fault::Isolate) => ("isolated", Tone::Pause),

@@ -177,7 +177,7 @@ fn member(canvas: &mut Canvas, cast: &Cast, actor: &Actor, area: Area) {
 }
 
 fn coordinator(canvas: &mut Canvas, cast: &Cast, area: Area) {
-    use GroupState::{CompletingRebalance, PreparingRebalance, Stable};
+    use GroupState::{Assigning, CompletingRebalance, PreparingRebalance, Reconciling, Stable};
     let (group, language) = (cast.group(), cast.scene.language);
     canvas.begin("coordinator", 0);
     props::highlight(canvas, cast.scene.focuses_on("coordinator"), area, 10.0);
@@ -194,18 +194,18 @@ fn coordinator(canvas: &mut Canvas, cast: &Cast, area: Area) {
         Tone::Ink,
         Label::new(cast.say("stage.coordinator")).size(14.0).bold(),
     );
-    let assignor =
-        group.assignor.map_or(String::new(), |assignor| format!(" · {}", assignor.name()));
-    let generation = language.count("stage.generation", group.generation as u64) + &assignor;
+    let assignor = group.assignor_name().map_or(String::new(), |name| format!(" · {name}"));
+    let (counter, first, second) = match group.target {
+        None => ("stage.generation", PreparingRebalance, CompletingRebalance),
+        Some(_) => ("stage.epoch", Assigning, Reconciling),
+    };
+    let generation = language.count(counter, group.generation as u64) + &assignor;
     line(canvas, &mut inside, 17.0, Tone::Soft, Label::new(generation));
     inside.cut_top(7.0);
 
     let resting = if group.state == GroupState::Empty { GroupState::Empty } else { Stable };
-    let states = if inside.height >= 140.0 {
-        &[resting, PreparingRebalance, CompletingRebalance][..]
-    } else {
-        &[group.state]
-    };
+    let states =
+        if inside.height >= 140.0 { &[resting, first, second][..] } else { &[group.state] };
     for &state in states {
         let row = inside.cut_top(26.0).inset(0.0, 2.0);
         if state == group.state {

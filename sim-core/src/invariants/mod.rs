@@ -1,16 +1,19 @@
 //! Rules that every run must keep. They are checked from the trace alone, by code that shares no
 //! state with the actors.
 
+mod epochs;
+
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
 
+use self::epochs::Epochs;
 use crate::assignor::Assignor;
 use crate::partition::Partition;
 use crate::protocol::{
-    Assignments, Body, Enrolment, Header, MemberId, Message, ProcessIndex, Response,
+    Assignments, Body, Enrolment, Header, MemberId, Message, ProcessIndex, Request, Response,
 };
-use crate::scenario::{MemberIndex, Scenario, Source};
+use crate::scenario::{GroupProtocol, MemberIndex, Scenario, Source};
 use crate::time::Time;
 use crate::trace::{
     Callback, EventId, GroupEvent, GroupState, MemberEvent, Removal, TopicEvent, Trace, What,
@@ -34,7 +37,8 @@ pub enum Rule {
     LegalTransitions,
     /// A member id that was removed or replaced is never served again.
     GoneForGood,
-    /// No partition has two owners in one generation.
+    /// No partition has two owners in one generation. Under KIP-848, nobody is given a partition
+    /// before whoever had it has reported it gone, has left, or has been removed.
     OneOwner,
     /// An assignment gives subscribers every partition that the leader can know of, apart from
     /// those that a cooperative member must first revoke.
@@ -43,12 +47,14 @@ pub enum Rule {
     RevokeBeforeHandover,
     /// SyncGroup relays what the leader computed.
     FaithfulRelay,
+    /// The group epoch rises by one, and no other epoch runs ahead of the one that it follows.
+    EpochsInOrder,
     /// Callbacks take away only what is held, and add only what is not.
     CallbacksAddUp,
 }
 
 pub fn check(scenario: &Scenario, trace: &Trace) -> Result<(), Violation> {
-    let mut checker = Checker::new(scenario);
+    let mut checker = Checker::new(scenario, trace);
     let mut before = Time::ZERO;
     for (id, event) in trace.events.iter().enumerate() {
         let ordered = before <= event.at && event.cause.is_none_or(|cause| cause < id);
@@ -71,11 +77,13 @@ struct Checker<'a> {
     partition_counts: Vec<u32>,
     groups: Vec<Group<'a>>,
     holders: Vec<Holder>,
-    /// When each unanswered request arrives.
-    requests: BTreeMap<(ProcessIndex, u32), Option<Time>>,
+    /// Each unanswered request, and when it arrives.
+    requests: BTreeMap<(ProcessIndex, u32), (&'a Request, Option<Time>)>,
 }
 
 struct Group<'a> {
+    /// While the group runs KIP-848, this checks it instead.
+    epochs: Option<Epochs>,
     state: GroupState,
     generation: i32,
     gone: BTreeSet<MemberId>,
@@ -96,25 +104,25 @@ struct Holder {
 }
 
 impl<'a> Checker<'a> {
-    fn new(scenario: &'a Scenario) -> Self {
+    fn new(scenario: &'a Scenario, trace: &Trace) -> Self {
         let mut holders = vec![Holder::default(); scenario.members.len()];
         let mut groups = Vec::new();
-        for group in &scenario.groups {
+        for (index, group) in scenario.groups.iter().enumerate() {
             let founders = if group.cold { &[][..] } else { &group.founders };
             for founder in founders {
                 holders[founder.member] =
                     Holder { processes: 1, holds: Some(BTreeMap::new()), founder: true };
             }
-            let formed =
-                founders.iter().any(|founder| matches!(founder.app.source, Source::Subscribe(_)));
-            groups.push(Group {
-                state: if formed { GroupState::Stable } else { GroupState::Empty },
-                generation: i32::from(formed),
-                gone: BTreeSet::new(),
-                first_ids: BTreeMap::new(),
-                member_lists: BTreeMap::new(),
-                computed: BTreeMap::new(),
-            });
+            let joined = founders
+                .iter()
+                .filter(|founder| matches!(founder.app.source, Source::Subscribe(_)));
+            let subscribes = |member| joined.clone().any(|founder| founder.member == member);
+            let count = joined.clone().count() as i32;
+            let mut group = Group::new(count > 0, count.min(1));
+            if scenario.first_protocol(index) == GroupProtocol::Consumer {
+                group.epochs = Some(Epochs::founded(1 + count, index, trace, subscribes));
+            }
+            groups.push(group);
         }
         let partition_counts = scenario.topics.iter().map(|topic| topic.partitions).collect();
         Self { scenario, partition_counts, groups, holders, requests: BTreeMap::new() }
@@ -124,15 +132,23 @@ impl<'a> Checker<'a> {
         match what {
             What::Message { message: Message { header, body }, arrives } => {
                 let key = (header.process, header.correlation);
-                let Body::Response(response) = body else {
-                    self.requests.insert(key, *arrives);
-                    return Ok(());
+                let response = match body {
+                    Body::Response(response) => response,
+                    Body::Request { request, .. } => {
+                        self.requests.insert(key, (request, *arrives));
+                        return Ok(());
+                    }
                 };
                 // A routine request is left out of the trace even when its answer is an error.
                 let asked = self.requests.remove(&key);
-                let arrived = asked.map_or(header.routine, |when| when.is_some_and(|t| t <= at));
+                let arrived =
+                    asked.map_or(header.routine, |(_, when)| when.is_some_and(|t| t <= at));
                 require(arrived, Rule::OnlyAnswers)?;
-                self.group_of(header.member).see_answer(header, response)
+                let group = self.group_of(header.member);
+                match &mut group.epochs {
+                    Some(epochs) => epochs.see_answer(header, asked.map(|asked| asked.0), response),
+                    None => group.see_answer(header, response),
+                }
             }
             What::Group(group, event) => self.groups[*group].see(event),
             What::Member(member, MemberEvent::Computed { assignor, generation, assignments }) => {
@@ -189,8 +205,31 @@ impl<'a> Checker<'a> {
 }
 
 impl<'a> Group<'a> {
-    fn see(&mut self, event: &GroupEvent) -> Verdict {
+    fn new(formed: bool, generation: i32) -> Self {
+        Self {
+            epochs: None,
+            state: if formed { GroupState::Stable } else { GroupState::Empty },
+            generation,
+            gone: BTreeSet::new(),
+            first_ids: BTreeMap::new(),
+            member_lists: BTreeMap::new(),
+            computed: BTreeMap::new(),
+        }
+    }
+
+    fn see(&mut self, event: &'a GroupEvent) -> Verdict {
         use GroupState::{CompletingRebalance, Empty, PreparingRebalance, Stable};
+        if let GroupEvent::Converted { to, generation, members } = event {
+            let upgrades = *to == GroupProtocol::Consumer;
+            require(upgrades == self.epochs.is_none(), Rule::LegalTransitions)?;
+            *self = Self::new(!members.is_empty(), *generation);
+            self.computed.insert(*generation, members);
+            self.epochs = upgrades.then(|| Epochs::converted(*generation, members));
+            return Ok(());
+        }
+        if let Some(epochs) = &mut self.epochs {
+            return epochs.see(event);
+        }
         match *event {
             GroupEvent::Entered { state, generation } => {
                 let expected = match (self.state, state) {
@@ -211,6 +250,7 @@ impl<'a> Group<'a> {
                 self.first_ids.insert(new, self.first_id(old));
                 require(self.gone.insert(old), Rule::GoneForGood)
             }
+            _ => Err(Rule::LegalTransitions),
         }
     }
 
@@ -220,8 +260,8 @@ impl<'a> Group<'a> {
                 if !joined.members.is_empty() && !joined.skip_assignment {
                     self.member_lists.insert(joined.generation, &joined.members);
                 }
-                let ids = [joined.member_id, joined.leader];
-                require(!ids.iter().any(|id| self.gone.contains(id)), Rule::GoneForGood)?;
+                let ids = [Some(joined.member_id), joined.leader];
+                require(!ids.iter().flatten().any(|id| self.gone.contains(id)), Rule::GoneForGood)?;
                 require(joined.generation == self.generation, Rule::LegalTransitions)
             }
             Response::Synced(partitions) => {
@@ -236,6 +276,7 @@ impl<'a> Group<'a> {
                 let share = computed.iter().find(|(id, _)| self.first_id(*id) == first_id);
                 require(share.is_some_and(|(_, share)| share == partitions), Rule::FaithfulRelay)
             }
+            Response::Directed(_) => Err(Rule::LegalTransitions),
             _ => Ok(()),
         }
     }
