@@ -32,13 +32,16 @@ pub fn check() -> Result<()> {
 fn record(args: &[impl AsRef<str>], path: OsString) -> Result<()> {
     let built = folder().join("target");
     let status = cargo()
-        .args(["run", "--quiet", "--package=partiscope-conformance", "--bin=record", "--"])
+        .args(["run", "--quiet", "--bin=record", "--manifest-path"])
+        .arg(folder().join("Cargo.toml"))
+        .arg("--")
         .args(args.iter().map(AsRef::as_ref))
+        // Files are named from where the user stands.
         .current_dir(env::current_dir()?)
         .env("PATH", path)
         .env("CLASSPATH", env::join_paths([built.join("classes"), built.join("lib").join("*")])?)
         .status()?;
-    ensure!(status.success(), "the comparison with Kafka did not pass");
+    ensure!(status.success(), "`record` failed ({status})");
     Ok(())
 }
 

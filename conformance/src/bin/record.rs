@@ -60,13 +60,14 @@ fn perform(mut arguments: Arguments) -> Result<()> {
         println!("Recorded the assignors: `cargo test -p partiscope-conformance` compares them");
     }
 
-    let mut differing = 0;
+    let (mut differing, mut totals) = (0, report::Totals::default());
     let mut judge = |run: &Run, recording: Recording| {
         let mut comparison = report::compare(run, &recording)?;
         if arguments.smoke {
             comparison.checks.retain(|check| !check.subject.depends_on_timing());
         }
         print!("{}", report::describe(run, &comparison, arguments.full));
+        totals.add(&comparison);
         let unmet = if arguments.smoke { Vec::new() } else { report::unmet(run, &recording) };
         unmet.iter().for_each(|claim| println!("  UNMET   {claim}"));
         differing += usize::from(comparison.mismatches().next().is_some() || !unmet.is_empty());
@@ -87,6 +88,9 @@ fn perform(mut arguments: Arguments) -> Result<()> {
             save(run, &text)?;
             judge(run, report::load(run)?)
         })?;
+    }
+    if !runs.is_empty() {
+        println!("{}", totals.describe());
     }
     ensure!(
         differing == 0,

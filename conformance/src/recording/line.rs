@@ -26,6 +26,12 @@ impl<'a> Line<'a> {
         Some(Self { at, actor, verb, words: words.collect(), count: count.into() })
     }
 
+    pub fn is_overdue_at_thaw(&self, previous: &Self, within: Time) -> bool {
+        (self.verb, previous.verb, previous.word(0)) == ("overdue", "end", Some("freeze"))
+            && self.actor == previous.actor
+            && self.at <= previous.at.map(|thaw| thaw + within)
+    }
+
     pub fn word(&self, place: usize) -> Option<&'a str> {
         self.words.get(place).copied()
     }

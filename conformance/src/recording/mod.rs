@@ -54,11 +54,20 @@ impl Take {
         let (index, heading) = lines[0];
         let delay = heading.strip_prefix("take ").and_then(line::millis);
         let delay = delay.ok_or_else(|| BadLine::new(index, heading))?;
-        let mut replay = Replay::new(scenario);
+        let mut parsed = Vec::new();
         for &(index, text) in &lines[1..] {
-            Line::parse(text)
-                .and_then(|line| replay.follow(&line))
-                .ok_or_else(|| BadLine::new(index, text))?;
+            parsed.push((index, text, Line::parse(text).ok_or_else(|| BadLine::new(index, text))?));
+        }
+        // A thaw is stamped before its signal is sent. A process that at once misses its poll
+        // deadline has not polled in between, so its pause is unbroken.
+        for second in 1..parsed.len() {
+            if parsed[second].2.is_overdue_at_thaw(&parsed[second - 1].2, delay) {
+                parsed.swap(second - 1, second);
+            }
+        }
+        let mut replay = Replay::new(scenario);
+        for (index, text, line) in parsed {
+            replay.follow(&line).ok_or_else(|| BadLine::new(index, text))?;
         }
         let (trace, summary) = replay.finish();
         Ok(Self { delay, trace, summary })

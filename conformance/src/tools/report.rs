@@ -53,6 +53,42 @@ fn describe_check(run: &Run, check: &Check) -> String {
     )
 }
 
+/// Figures over several runs.
+#[derive(Default)]
+pub struct Totals {
+    runs: usize,
+    varying: usize,
+    checks: usize,
+    mismatches: usize,
+    /// For each pause, how far it lies from the simulator's, in percent of its tolerance.
+    gaps: Vec<u64>,
+}
+
+impl Totals {
+    pub fn add(&mut self, comparison: &Comparison) {
+        self.runs += 1;
+        self.varying += usize::from(comparison.kafka_varies);
+        self.checks += comparison.checks.len();
+        self.mismatches += comparison.mismatches().count();
+        let share = |check: &Check| (check.gap()?.0 * 100).checked_div(check.tolerance.0);
+        self.gaps.extend(comparison.checks.iter().filter_map(share));
+    }
+
+    pub fn describe(mut self) -> String {
+        let Self { runs, varying, checks, mismatches, .. } = self;
+        let mut text = format!(
+            "Runs: {runs}, Kafka varying in {varying}. Checks: {checks}, failing {mismatches}."
+        );
+        self.gaps.sort_unstable();
+        if let Some(worst) = self.gaps.last() {
+            let (count, median) = (self.gaps.len(), self.gaps[self.gaps.len() / 2]);
+            text += &format!(" Pauses: {count}, the median off by {median}% of its tolerance");
+            text += &format!(" and the worst by {worst}%.");
+        }
+        text
+    }
+}
+
 /// The claims of the scenario's `expect` that a take does not bear out.
 pub fn unmet(run: &Run, recording: &Recording) -> Vec<String> {
     let takes = recording.takes.iter().zip(1..);
