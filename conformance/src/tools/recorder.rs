@@ -39,6 +39,10 @@ pub fn record(
     options: &Options,
     mut done: impl FnMut(&Run, String) -> Result<()>,
 ) -> Result<()> {
+    for run in runs {
+        let refusal = "a broker on this machine cannot be made slower: leave `latency` out";
+        ensure!(run.scenario.latency <= Time::from_millis(1), "{}: {refusal}", run.name);
+    }
     let mut waiting: Vec<&Run> = runs.iter().collect();
     waiting.sort_by_key(|run| Reverse(run.scenario.duration));
     let mut unfinished = Vec::new();
@@ -68,6 +72,8 @@ fn record_on_one_broker(
     let orders: Vec<_> = orders.collect();
     let job =
         json!({ "side_by_side": options.side_by_side, "attempts": ATTEMPTS, "takes": orders });
+    let longest = runs[0].scenario.duration.secs();
+    eprintln!("Starting a broker for {} takes. The longest lasts {longest} s", orders.len());
     let mut java = Command::new("java")
         .args(JVM_OPTIONS)
         .arg("partiscope.recorder.Recorder")
