@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use partiscope_sim::scenario::Scenario;
+use partiscope_sim::scenario::{GroupProtocol, Scenario};
 use partiscope_sim::time::Time;
 use serde::Deserialize;
 use serde_json::json;
@@ -40,8 +40,7 @@ pub fn record(
     mut done: impl FnMut(&Run, String) -> Result<()>,
 ) -> Result<()> {
     for run in runs {
-        let refusal = "a broker on this machine cannot be made slower: leave `latency` out";
-        ensure!(run.scenario.latency <= Time::from_millis(1), "{}: {refusal}", run.name);
+        ensure_playable(&run.scenario).with_context(|| format!("cannot record {}", run.name))?;
     }
     let mut waiting: Vec<&Run> = runs.iter().collect();
     waiting.sort_by_key(|run| Reverse(run.scenario.duration));
@@ -55,6 +54,15 @@ pub fn record(
         unfinished.is_empty(),
         "the machine was too busy to record {}: try again, with a lower --side-by-side",
         unfinished.join(" ")
+    );
+    Ok(())
+}
+
+fn ensure_playable(scenario: &Scenario) -> Result<()> {
+    ensure!(scenario.latency <= Time::from_millis(1), "the recorder cannot add `latency`");
+    ensure!(
+        scenario.launches().all(|launch| launch.config.protocol == GroupProtocol::Classic),
+        "the recorder plays only the classic `group.protocol`"
     );
     Ok(())
 }
