@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::paths;
-use crate::process::{Run, announce, command, require};
+use crate::process::{Run, announce, require};
+use crate::{debian, paths};
 
 const DEBIAN_PACKAGES: [&str; 3] = ["chromium", "fonts-noto-cjk", "fonts-inter"];
 const NO_CHROMIUM: &str =
@@ -32,15 +32,8 @@ pub fn ensure_chromium() -> Result<()> {
     if has_chromium()? {
         return Ok(());
     }
-    if is_root_on_debian() {
-        announce(format!("Installing {} with apt-get", DEBIAN_PACKAGES.join(", ")));
-        command("apt-get").args(["update", "-qq"]).run().context(NO_CHROMIUM)?;
-        command("apt-get")
-            .args(["install", "-qq", "--yes", "--no-install-recommends"])
-            .args(DEBIAN_PACKAGES)
-            .env("DEBIAN_FRONTEND", "noninteractive")
-            .run()
-            .context(NO_CHROMIUM)?;
+    if debian::is_root() {
+        debian::install(&DEBIAN_PACKAGES).context(NO_CHROMIUM)?;
     } else {
         announce("Installing Playwright's Chromium");
         playwright()?.args(["install", "--no-shell", "chromium"]).run().context(NO_CHROMIUM)?;
@@ -75,11 +68,4 @@ fn install_packages() -> Result<()> {
 fn has_chromium() -> Result<bool> {
     let script = "import('./support/chromium.js').then(m => console.log(m.findChromium() ?? ''))";
     Ok(!node_program("node")?.args(["--eval", script]).read()?.is_empty())
-}
-
-/// Not Ubuntu, whose `chromium` is a snap.
-fn is_root_on_debian() -> bool {
-    let release = fs::read_to_string("/etc/os-release").unwrap_or_default();
-    release.lines().any(|line| line == "ID=debian")
-        && command("id").arg("-u").read().is_ok_and(|user| user == "0")
 }

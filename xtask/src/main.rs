@@ -3,6 +3,7 @@
 mod bench;
 mod cache;
 mod checks;
+mod debian;
 mod dist;
 mod e2e;
 mod paths;

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::paths;
 use crate::process::{Run, announce, cargo, command};
 use crate::toolchain::{conda_environment, has_micromamba, program_folders};
+use crate::{debian, paths};
 
 const JAVA: &str = "17";
 const MAVEN: &str = "3.9";
@@ -60,6 +60,11 @@ fn build_java(goals: &[&str]) -> Result<OsString> {
 
 fn path_with_java() -> Result<OsString> {
     if ["javac", "mvn"].iter().all(|program| which::which(program).is_ok()) {
+        return Ok(inherited_path());
+    }
+    // First, because only Debian's Java trusts the system's certificates, which a proxy may need.
+    if debian::is_root() {
+        debian::install(&["default-jdk-headless", "maven"])?;
         return Ok(inherited_path());
     }
     ensure!(has_micromamba(), "install a JDK ({JAVA} or later) and Maven, and put them on PATH");
