@@ -22,8 +22,8 @@ test("a lesson is interactive within the byte budget", async ({ page }) => {
   const requests: Request[] = [];
   page.on("request", (request) => requests.push(request));
 
-  await page.goto("./");
-  await expect(page.getByRole("heading", { name: "Partiscope" })).toBeVisible();
+  await page.goto("./#/lesson/eager-protocol");
+  await expect(page.getByRole("button", { name: "Next step" })).toBeVisible();
 
   const files = await Promise.all(requests.map(weigh));
   const total = {

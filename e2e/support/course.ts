@@ -1,0 +1,44 @@
+// What there is to test, read from the project's own data.
+import { readFileSync, readdirSync } from "node:fs";
+import path from "node:path";
+
+const root = path.resolve(import.meta.dirname, "../..");
+const read = (file: string) => readFileSync(path.join(root, file), "utf8");
+const captures = (text: string, pattern: RegExp) =>
+  Array.from(text.matchAll(pattern), (match) => match[1] ?? "");
+
+export const LANGUAGES = readdirSync(path.join(root, "story/text")).map(
+  (file) => path.parse(file).name,
+);
+
+export const TRACKS = read("lessons/course.toml")
+  .split(/^(?=[\w-]+ = \[)/m)
+  .filter((part) => /^[\w-]+ = \[/.test(part))
+  .map((part) => ({ id: part.slice(0, part.indexOf(" ")), lessons: captures(part, /"(.+?)"/g) }));
+
+export const LESSONS = TRACKS.flatMap((track) => track.lessons);
+
+export const SHOWCASES = ["eager-protocol", "eager-vs-cooperative", "dynamic-vs-static"];
+
+/** A lesson's words, without their marks for code and emphasis. */
+export function prose(lesson: string, language = "en") {
+  const text = read(`lessons/${lesson}/${language}.md`).replace(/`|\*\*/g, "");
+  const [head = "", ...sections] = text.split(/^## /m);
+  const steps = sections
+    .filter((section) => !section.startsWith("labels\n"))
+    .map((section) => {
+      const [, id = "", heading = ""] = /^(.+?): (.+)/.exec(section) ?? [];
+      return { id, heading, asks: /^- /m.test(section) };
+    });
+  const [title = ""] = captures(head, /^# (.+)/gm);
+  const [takeaway = ""] = captures(head, /^> (.+)/gm);
+  return { title, takeaway, steps };
+}
+
+/** One of the page's own phrases. */
+export function phrase(language: string, table: string, key: string) {
+  const lines = read(`story/text/${language}.toml`).split(`\n[${table}]\n`)[1] ?? "";
+  const [found] = captures(lines, new RegExp(`^${key} = "(.+)"$`, "gm"));
+  if (!found) throw new Error(`${language}.toml has no ${table}.${key}`);
+  return found;
+}
