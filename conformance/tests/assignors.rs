@@ -1,7 +1,7 @@
 //! The simulator's assignors against the recorded answers of Kafka's.
 
-use partiscope_conformance::assignors::{problems, recording_path, write_assignment};
-use partiscope_sim::assignor::Assignor;
+use partiscope_conformance::assignors::{Solver, problems, recording_path, write_assignment};
+use partiscope_sim::assignor::{Assignor, ServerAssignor};
 
 /// How the problems fell out. `docs/fidelity.md` quotes these figures.
 #[derive(Debug, Default, PartialEq)]
@@ -14,7 +14,7 @@ struct Matches {
     kafka_faults: u32,
 }
 
-fn compare(assignor: Assignor) -> Matches {
+fn compare(assignor: Solver) -> Matches {
     let recording = std::fs::read_to_string(recording_path(assignor)).unwrap();
     let lines: Vec<_> = recording.lines().filter(|line| !line.starts_with('#')).collect();
     let problems = problems(assignor);
@@ -41,22 +41,40 @@ fn compare(assignor: Assignor) -> Matches {
 
 #[test]
 fn range_matches_kafka() {
-    assert_eq!(compare(Assignor::Range), Matches { only_answer: 250, ..Matches::default() });
+    assert_eq!(
+        compare(Solver::Client(Assignor::Range)),
+        Matches { only_answer: 250, ..Matches::default() }
+    );
 }
 
 #[test]
 fn round_robin_matches_kafka() {
-    assert_eq!(compare(Assignor::RoundRobin), Matches { only_answer: 250, ..Matches::default() });
+    assert_eq!(
+        compare(Solver::Client(Assignor::RoundRobin)),
+        Matches { only_answer: 250, ..Matches::default() }
+    );
 }
 
 #[test]
 fn sticky_matches_kafka() {
     let expected = Matches { only_answer: 719, in_id_order: 25, kafka_faults: 6 };
-    assert_eq!(compare(Assignor::Sticky), expected);
+    assert_eq!(compare(Solver::Client(Assignor::Sticky)), expected);
 }
 
 #[test]
 fn cooperative_sticky_matches_kafka() {
     let expected = Matches { only_answer: 731, in_id_order: 17, kafka_faults: 2 };
-    assert_eq!(compare(Assignor::CooperativeSticky), expected);
+    assert_eq!(compare(Solver::Client(Assignor::CooperativeSticky)), expected);
+}
+
+#[test]
+fn the_servers_range_matches_kafka() {
+    let expected = Matches { only_answer: 250, ..Matches::default() };
+    assert_eq!(compare(Solver::Server(ServerAssignor::Range)), expected);
+}
+
+#[test]
+fn uniform_matches_kafka() {
+    let expected = Matches { only_answer: 274, in_id_order: 476, kafka_faults: 0 };
+    assert_eq!(compare(Solver::Server(ServerAssignor::Uniform)), expected);
 }

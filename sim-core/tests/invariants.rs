@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use partiscope_sim::invariants::{Rule, check};
 use partiscope_sim::partition::Partition;
-use partiscope_sim::protocol::{Body, Message, Response};
+use partiscope_sim::protocol::{Body, Message, Request, Response};
 use partiscope_sim::run::{Options, Run};
 use partiscope_sim::scenario;
 use partiscope_sim::trace::{Callback, Event, GroupEvent, MemberEvent, What};
@@ -19,11 +19,34 @@ groups.g.config.partition.assignment.strategy = ['cooperative-sticky']
 actions = [{ at = '1s', stop = 'B' }, { at = '10s', start = 'C' }]
 ";
 
+/// A must give one of its partitions to B, under KIP-848.
+const HANDOVER: &str = "
+version = 1
+duration = '30s'
+topics.t.partitions = 2
+groups.g = { members = ['A'], config.group.protocol = 'consumer' }
+actions = [{ at = '1s', start = 'B' }]
+";
+
+/// The same, but A is a classic member.
+const MIXED_HANDOVER: &str = "
+version = 1
+duration = '30s'
+topics.t.partitions = 2
+groups.g = { members = ['A'], member.B.config.group.protocol = 'consumer' }
+actions = [{ at = '1s', start = 'B' }]
+";
+
 const LAST: Partition = Partition { topic: 0, number: 1 };
 
 #[track_caller]
 fn assert_breaks(rule: Rule, tamper: impl FnMut(&mut Event)) {
-    let scenario = scenario::read(SCENARIO).unwrap().variants.remove(0).scenario;
+    assert_breaks_in(SCENARIO, rule, tamper);
+}
+
+#[track_caller]
+fn assert_breaks_in(text: &str, rule: Rule, tamper: impl FnMut(&mut Event)) {
+    let scenario = scenario::read(text).unwrap().variants.remove(0).scenario;
     let mut trace = Run::new(scenario.clone(), Options::default()).unwrap().trace;
     assert_eq!(check(&scenario, &trace), Ok(()));
     trace.events.iter_mut().for_each(tamper);
@@ -105,6 +128,49 @@ fn a_partition_that_is_assigned_while_it_is_held() {
     assert_breaks(Rule::CallbacksAddUp, |event| {
         if let What::Member(_, MemberEvent::CallbackBegan { callback, .. }) = &mut event.what {
             *callback = Callback::Assigned;
+        }
+    });
+}
+
+#[test]
+fn a_newcomer_that_is_given_what_is_still_held() {
+    for text in [HANDOVER, MIXED_HANDOVER] {
+        assert_breaks_in(text, Rule::OneOwner, |event| {
+            if let What::Message { message: Message { header, body }, .. } = &mut event.what
+                && let Body::Response(Response::Directed(directions)) = body
+                && header.generation == 0
+            {
+                directions.assignment = Some([LAST].into());
+            }
+        });
+    }
+}
+
+#[test]
+fn a_handover_that_the_holder_never_acknowledged() {
+    for text in [HANDOVER, MIXED_HANDOVER] {
+        assert_breaks_in(text, Rule::OneOwner, |event| {
+            let What::Message { message: Message { body, .. }, .. } = &mut event.what else {
+                return;
+            };
+            match body {
+                Body::Request { request: Request::ConsumerGroupHeartbeat(report), .. } => {
+                    report.owned = None
+                }
+                Body::Request { request: Request::JoinGroup(join), .. } => {
+                    Rc::make_mut(join).subscription.owned = vec![LAST]
+                }
+                _ => {}
+            }
+        });
+    }
+}
+
+#[test]
+fn a_member_epoch_ahead_of_the_target() {
+    assert_breaks_in(HANDOVER, Rule::EpochsInOrder, |event| {
+        if let What::Group(_, GroupEvent::Reconciled { epoch, .. }) = &mut event.what {
+            *epoch += 1;
         }
     });
 }

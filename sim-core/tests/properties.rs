@@ -17,9 +17,9 @@ use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{Body, ErrorCode, Exception, Response};
 use partiscope_sim::run::{Cursor, Options, Run, Runner};
 use partiscope_sim::scenario::{
-    self, CommitStyle, Launch, MigrationPolicy, OffsetReset, Scenario, Source, Verb,
+    self, CommitStyle, GroupProtocol, Launch, MigrationPolicy, OffsetReset, Scenario, Source, Verb,
 };
-use partiscope_sim::snapshot::{Activity, GroupView, ProcessView, SeatView};
+use partiscope_sim::snapshot::{Activity, GroupView, ProcessView, SeatView, Snapshot};
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::{
     Callback, GroupEvent, GroupState, LaneState, MemberEvent, Removal, What,
@@ -109,6 +109,63 @@ fn the_invariants_hold() {
             panic!("{:?} is broken by {:?}", violation.rule, run.trace.events[violation.event]);
         }
     });
+}
+
+/// The invariants follow what members are told. This looks at what they hold, whenever one of them
+/// takes something on. A change of protocol in mid-rebalance can leave members holding what the
+/// coordinator has no record of, in Kafka too, so such a run counts only up to there.
+#[test]
+fn no_two_members_of_a_kip848_group_hold_one_partition() {
+    let (mut pure, mut mixed) = (0, 0);
+    for_each_run(|run| {
+        let mut cursor = Cursor::default();
+        let mut seen = [false; 2];
+        for event in &run.trace.events {
+            let member = match event.what {
+                What::Group(group, GroupEvent::Converted { ref members, .. })
+                    if !members.is_empty() =>
+                {
+                    let now = run.seek(&mut cursor, event.at);
+                    let on_record = |process: &ProcessView| {
+                        let own = members.iter().find(|(id, _)| Some(*id) == process.member_id);
+                        own.is_none_or(|(_, share)| {
+                            process.owned.iter().all(|it| share.contains(it))
+                        })
+                    };
+                    if !seated(&now, group).into_iter().all(on_record) {
+                        break;
+                    }
+                    continue;
+                }
+                What::Member(
+                    member,
+                    MemberEvent::CallbackBegan { callback: Callback::Assigned, .. },
+                ) => member,
+                _ => continue,
+            };
+            let (now, index) =
+                (run.seek(&mut cursor, event.at), run.scenario.members[member].group);
+            let (holders, mut held) = (seated(&now, index), BTreeSet::new());
+            if now.groups[index].target.is_some() && holders.len() > 1 {
+                let mut owned = holders.iter().flat_map(|process| &process.owned);
+                assert!(owned.all(|partition| held.insert(partition)), "{event:?}");
+                let classic = |it: &&ProcessView| it.launch.protocol() == GroupProtocol::Classic;
+                seen[usize::from(holders.iter().any(classic))] = true;
+            }
+        }
+        pure += usize::from(seen[0]);
+        mixed += usize::from(seen[1]);
+    });
+    assert_sometimes(pure);
+    assert_sometimes(mixed);
+}
+
+/// The processes that count themselves as members, and that the coordinator counts too.
+fn seated(now: &Snapshot, group: usize) -> Vec<&ProcessView> {
+    let has_seat = |process: &&ProcessView| {
+        now.groups[group].seats.iter().any(|seat| Some(seat.id) == process.member_id)
+    };
+    now.members.iter().flatten().filter(|it| it.generation >= 0).filter(has_seat).collect()
 }
 
 #[test]

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use partiscope_sim::assignor::Assignor;
+use partiscope_sim::assignor::{Assignor, ServerAssignor};
 use partiscope_sim::partition::Partition;
 use serde::Deserialize;
 
-pub use self::problem::{Problem, write_assignment};
+pub use self::problem::{Problem, Solver, write_assignment};
 
 /// The Java class that answers.
 pub const ORACLE: &str = "partiscope.assignors.Oracle";
@@ -28,24 +28,26 @@ const LEGEND: &str = "\
 # and topic names drew N different answers in all. `!` marks a fault in Kafka's assignor.
 ";
 
-pub fn problems(assignor: Assignor) -> Vec<Problem> {
+pub fn problems(assignor: Solver) -> Vec<Problem> {
     let count = match assignor {
-        Assignor::Range | Assignor::RoundRobin => 250,
-        Assignor::Sticky | Assignor::CooperativeSticky => 750,
+        Solver::Client(Assignor::Range | Assignor::RoundRobin)
+        | Solver::Server(ServerAssignor::Range) => 250,
+        _ => 750,
     };
     (0..count).map(|seed| Problem::from_seed(assignor, seed)).collect()
 }
 
-pub fn recording_path(assignor: Assignor) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assignors/{}.txt", assignor.name()))
+pub fn recording_path(assignor: Solver) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assignors/{}.txt", String::from(assignor)))
 }
 
 /// Rewrites every recording. `oracle` makes the command that runs [`ORACLE`].
 pub fn record(oracle: impl Fn() -> Command) -> Result<()> {
-    for assignor in Assignor::ALL {
+    for assignor in Solver::all() {
         let problems = problems(assignor);
         let Report { kafka, verdicts } = ask(oracle(), &problems)?;
-        let mut text = format!("# Apache Kafka {kafka}, {} assignor.\n{LEGEND}", assignor.name());
+        let mut text =
+            format!("# Apache Kafka {kafka}, {} assignor.\n{LEGEND}", String::from(assignor));
         for (problem, verdict) in problems.iter().zip(verdicts) {
             let mut answers: Vec<_> =
                 verdict.in_id_order.iter().map(|a| a.write(problem)).collect();

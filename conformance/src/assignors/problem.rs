@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use partiscope_sim::assignor::{Assignor, Subscriber};
+use partiscope_sim::assignor::{Assignor, ServerAssignor, Subscriber};
 use partiscope_sim::partition::{Partition, TopicIndex};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -11,11 +11,34 @@ use serde::Serialize;
 
 const LATEST_GENERATION: i32 = 5;
 
-/// What a group's leader is given.
+/// An assignor of either kind.
+#[derive(Clone, Copy, Serialize)]
+#[serde(into = "String")]
+pub enum Solver {
+    Client(Assignor),
+    Server(ServerAssignor),
+}
+
+impl Solver {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Assignor::ALL.map(Self::Client).into_iter().chain(ServerAssignor::ALL.map(Self::Server))
+    }
+}
+
+impl From<Solver> for String {
+    fn from(solver: Solver) -> Self {
+        match solver {
+            Solver::Client(assignor) => assignor.name().into(),
+            Solver::Server(assignor) => format!("server-{}", assignor.name()),
+        }
+    }
+}
+
+/// What an assignor is given.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Problem {
-    pub assignor: Assignor,
+    pub assignor: Solver,
     pub partition_counts: Vec<u32>,
     pub members: Vec<Member>,
 }
@@ -30,8 +53,12 @@ pub struct Member {
 }
 
 impl Problem {
-    pub fn from_seed(assignor: Assignor, seed: u64) -> Self {
-        let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed * 4 + assignor as u64);
+    pub fn from_seed(assignor: Solver, seed: u64) -> Self {
+        let stream = match assignor {
+            Solver::Client(assignor) => seed * 4 + assignor as u64,
+            Solver::Server(assignor) => !(seed * 4 + assignor as u64),
+        };
+        let random = &mut Xoshiro256PlusPlus::seed_from_u64(stream);
         let topics = random.random_range(1..=4u32);
         let partition_counts: Vec<u32> =
             (0..topics).map(|_| random.random_range(1..=4 + 12 / topics)).collect();
@@ -64,10 +91,12 @@ impl Problem {
     /// also miss generations, claim one another's partitions and hold topics that they have left.
     fn add_history(&mut self, random: &mut Xoshiro256PlusPlus) {
         let troubled = random.random_ratio(1, 2);
+        // A coordinator keeps the last target itself, so nothing in it is disputed.
+        let disputes = troubled && matches!(self.assignor, Solver::Client(_));
         for member in &mut self.members {
             member.generation = match random.random_range(0..8u32) {
                 0 | 1 => continue,
-                2 | 3 if troubled => random.random_range(LATEST_GENERATION - 2..LATEST_GENERATION),
+                2 | 3 if disputes => random.random_range(LATEST_GENERATION - 2..LATEST_GENERATION),
                 _ => LATEST_GENERATION,
             };
         }
@@ -81,8 +110,8 @@ impl Problem {
             for number in 0..count {
                 let claims = match random.random_range(0..16u32) {
                     0..=2 => 0,
-                    3..=5 if troubled => 2,
-                    6 if troubled => 3,
+                    3..=5 if disputes => 2,
+                    6 if disputes => 3,
                     _ => 1,
                 };
                 claimants.shuffle(random);
@@ -103,7 +132,10 @@ impl Problem {
                 generation: member.generation,
             })
             .collect();
-        self.assignor.assign(&self.partition_counts, &subscribers)
+        match self.assignor {
+            Solver::Client(assignor) => assignor.assign(&self.partition_counts, &subscribers),
+            Solver::Server(assignor) => assignor.assign(&self.partition_counts, &subscribers),
+        }
     }
 }
 

@@ -45,8 +45,14 @@ public final class Oracle {
         for (int i = 0; i < TRIES; i++) {
             // Topic names are hashed too, so they change with every try.
             List<String> topics = names(problem.partitionCounts().size(), random);
-            inIdOrder.add(problem.solve(orderedIds, topics));
-            all.add(problem.solve(names(members, random), topics));
+            List<String> ids = names(members, random);
+            if (problem.assignor().startsWith(ServerProblem.PREFIX)) {
+                inIdOrder.add(ServerProblem.inOrder(problem).solve(orderedIds));
+                all.add(ServerProblem.named(problem, topics).solve(ids));
+            } else {
+                inIdOrder.add(problem.solve(orderedIds, topics));
+                all.add(problem.solve(ids, topics));
+            }
         }
         all.addAll(inIdOrder);
         return new Verdict(inIdOrder, all.size());
