@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use leptos::either::Either;
 use leptos::prelude::*;
 use partiscope_story::text::{Language, Rich, Style};
 
@@ -41,8 +42,18 @@ pub fn styled(source: &str) -> Vec<AnyView> {
 /// A part of the page that is drawn again when a signal that it reads changes. Every such part has
 /// this one type, which keeps the WebAssembly small.
 pub fn live(draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
-    let draw: Box<dyn Fn() -> AnyView + Send> = Box::new(draw);
-    draw.into_any()
+    afresh(Box::new(draw))
+}
+
+/// Leptos would patch the old elements of a view with the same shape, and a diagram would inherit
+/// its predecessor's picture. Taking turns between two types makes it build new ones.
+fn afresh(draw: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+    let mut left = false;
+    let alternate = move || {
+        left = !left;
+        if left { Either::Left(draw()) } else { Either::Right(draw()) }
+    };
+    alternate.into_any()
 }
 
 /// The same for text and attributes.

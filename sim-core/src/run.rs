@@ -97,7 +97,7 @@ impl Runner {
         Ok(Run {
             scenario: self.scenario,
             summary: self.world.summary(),
-            trace: self.world.env.tracer.trace.unwrap_or_default(),
+            trace: Rc::new(self.world.env.tracer.trace.unwrap_or_default()),
             checkpoints: self.checkpoints,
         })
     }
@@ -108,7 +108,7 @@ impl Runner {
 pub struct Run {
     pub scenario: Rc<Scenario>,
     pub summary: Summary,
-    pub trace: Trace,
+    pub trace: Rc<Trace>,
     /// In order of time, from 0:00 to the end.
     checkpoints: Vec<World>,
 }

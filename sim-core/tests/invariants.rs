@@ -7,7 +7,7 @@ use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{Body, Message, Request, Response};
 use partiscope_sim::run::{Options, Run};
 use partiscope_sim::scenario;
-use partiscope_sim::trace::{Callback, Event, GroupEvent, MemberEvent, What};
+use partiscope_sim::trace::{Callback, Event, GroupEvent, MemberEvent, Trace, What};
 
 /// B leaves and A takes over, and then two rounds give one of A's partitions to C.
 const SCENARIO: &str = "
@@ -47,7 +47,7 @@ fn assert_breaks(rule: Rule, tamper: impl FnMut(&mut Event)) {
 #[track_caller]
 fn assert_breaks_in(text: &str, rule: Rule, tamper: impl FnMut(&mut Event)) {
     let scenario = scenario::read(text).unwrap().variants.remove(0).scenario;
-    let mut trace = Run::new(scenario.clone(), Options::default()).unwrap().trace;
+    let mut trace = Trace::clone(&Run::new(scenario.clone(), Options::default()).unwrap().trace);
     assert_eq!(check(&scenario, &trace), Ok(()));
     trace.events.iter_mut().for_each(tamper);
     assert_eq!(check(&scenario, &trace).map_err(|violation| violation.rule), Err(rule));

@@ -1,6 +1,7 @@
 //! Shows a [`Drawing`] at whatever size the stylesheet gives it.
 
 mod patch;
+mod patterns;
 
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -10,11 +11,12 @@ use wasm_bindgen::closure::Closure;
 use web_sys::{Element, ResizeObserver};
 
 use self::patch::Picture;
+pub use self::patterns::{patterns, swatches};
 
 /// Diagrams are laid out for this font size, and grow with a larger one.
 const BASE_FONT_PX: f32 = 16.0;
 /// Nothing useful fits in less, and a hidden panel has no size at all.
-const SMALLEST: (f32, f32) = (120.0, 40.0);
+const SMALLEST: (f32, f32) = (120.0, 16.0);
 
 /// `role` is `img`, or `group` for a diagram with buttons in it.
 pub fn diagram(role: &'static str, draw: Box<dyn Fn(Area) -> Drawing>) -> AnyView {
@@ -67,9 +69,4 @@ impl Drop for Watch {
 fn font_px(element: &Element) -> Option<f32> {
     let size = window().get_computed_style(element).ok()??.get_property_value("font-size").ok()?;
     Some(web_sys::js_sys::parse_float(&size) as f32)
-}
-
-/// The patterns that tell one cause of a pause from another. Each player brings its own.
-pub fn patterns() -> AnyView {
-    view! { <svg class="patterns" aria-hidden="true" inner_html=include_str!("../../style/patterns.svg") /> }.into_any()
 }

@@ -1,8 +1,8 @@
 //! The diagrams of every side that the step shows.
 
 use leptos::prelude::*;
-use partiscope_sim::summary::PauseCause;
-use partiscope_story::draw::{lanes, sequence, stage};
+use partiscope_story::draw::lanes::{self, Place};
+use partiscope_story::draw::{sequence, stage};
 use partiscope_story::figures::settings_note;
 use partiscope_story::lesson::Panel;
 use partiscope_story::text::precise_clock;
@@ -12,25 +12,32 @@ use super::figures::figures;
 use super::inspector::inspector;
 use super::what_if::range;
 use crate::browser::target_within;
-use crate::diagram::diagram;
+use crate::diagram::{diagram, swatches};
 use crate::words::{live, styled, text};
 
 /// The scrubber's positions across the axis.
 const SCRUB_STEPS: usize = 1_000;
+/// More sides than this show only their lanes, one above the other.
+const MOST_SIDE_BY_SIDE: usize = 3;
 
 pub fn board(playback: Playback) -> AnyView {
     let cast = Memo::new(move |_| playback.telling.get().cast(playback.step.get()).to_vec());
     let class = text(move || {
-        let arrangement = if cast.get().len() == 1 { "solo" } else { "versus" };
-        format!(
-            "board {arrangement} sides-{} lead-{}",
-            cast.get().len(),
-            playback.lead.get().name()
-        )
+        let arrangement = match cast.get().len() {
+            1 => "solo",
+            2..=MOST_SIDE_BY_SIDE => "versus",
+            _ => "stack",
+        };
+        format!("board {arrangement} lead-{}", playback.lead.get().name())
     });
     let sides = live(move || {
+        let cast = cast.get();
+        let stacked =
+            |index| Place { first: cast.first() == Some(index), last: cast.last() == Some(index) };
+        let place =
+            |index| if cast.len() > MOST_SIDE_BY_SIDE { stacked(index) } else { Place::ALONE };
         let sides: Vec<_> =
-            cast.get().iter().map(|&index| untrack(|| side(playback, index))).collect();
+            cast.iter().map(|index| untrack(|| side(playback, *index, place(index)))).collect();
         view! { <div class="sides">{sides}</div> }.into_any()
     });
     let figures = live(move || figures(playback, &cast.get()));
@@ -44,20 +51,28 @@ pub fn side_name(playback: Playback, side: usize) -> AnyView {
     })
 }
 
-fn side(playback: Playback, side: usize) -> AnyView {
+fn side(playback: Playback, side: usize, place: Place) -> AnyView {
     let telling = playback.telling.get();
     let header = (telling.sides.len() > 1).then(|| {
-        let note = text(move || settings_note(&playback.telling.get().sides[side]));
+        let note =
+            text(move || playback.with_scene(side, |scene| settings_note(scene.side, scene.at)));
         view! { <header><h2>{side_name(playback, side)}</h2><span>{note}</span></header> }
             .into_any()
     });
     let panel = |panel: &Panel| match panel {
         Panel::Stage => stage_panel(playback, side),
         Panel::Messages => messages_panel(playback, side),
-        Panel::Lanes => lanes_panel(playback, side),
+        Panel::Lanes => lanes_panel(playback, side, place),
     };
-    let panels: Vec<_> = telling.lesson.panels.iter().map(panel).collect();
-    view! { <div class="side">{header}{panels}</div> }.into_any()
+    let shown = if place == Place::ALONE { &telling.lesson.panels[..] } else { &[Panel::Lanes] };
+    let panels: Vec<_> = shown.iter().map(panel).collect();
+    let ruler = text(move || {
+        format!(
+            "--ruler:{}",
+            place.ruler_height(playback.telling.get().axis(playback.step.get())) as u32
+        )
+    });
+    view! { <div class="side" style=ruler>{header}{panels}</div> }.into_any()
 }
 
 fn stage_panel(playback: Playback, side: usize) -> AnyView {
@@ -98,9 +113,11 @@ fn messages_panel(playback: Playback, side: usize) -> AnyView {
     .into_any()
 }
 
-fn lanes_panel(playback: Playback, side: usize) -> AnyView {
+fn lanes_panel(playback: Playback, side: usize, place: Place) -> AnyView {
     let axis = move || playback.telling.get().axis(playback.step.get()).clone();
-    let draw = move |frame| playback.with_scene(side, |scene| lanes::draw(scene, &axis(), frame));
+    let draw = move |frame| {
+        playback.with_scene(side, |scene| lanes::draw(&scene.of_timeline(), &axis(), frame, place))
+    };
     // In sixteenths of the font size, which is what the diagrams count in.
     let sizes = text(move || {
         let telling = playback.telling.get();
@@ -112,9 +129,9 @@ fn lanes_panel(playback: Playback, side: usize) -> AnyView {
         format!("--height:{height};--left:{left};--right:{right}")
     });
     let at = move || playback.clock.get().at;
-    let place =
+    let thumb =
         text(move || (((axis().share(at())) * SCRUB_STEPS as f32).round() as usize).to_string());
-    let scrub = move |place| playback.scrub(untrack(axis).time(place as f32 / SCRUB_STEPS as f32));
+    let scrub = move |thumb| playback.scrub(untrack(axis).time(thumb as f32 / SCRUB_STEPS as f32));
     view! {
         <div class="panel lanes" style=sizes>
             <h2>{playback.words.say("panel.lanes-title")}</h2>
@@ -122,7 +139,7 @@ fn lanes_panel(playback: Playback, side: usize) -> AnyView {
                 {diagram("img", Box::new(draw))}
                 <label>
                     <span class="unseen">{playback.words.say("player.scrub")}</span>
-                    {range(SCRUB_STEPS, place, text(move || precise_clock(at())), Box::new(scrub))}
+                    {range(SCRUB_STEPS, thumb, text(move || precise_clock(at())), Box::new(scrub))}
                 </label>
             </div>
         </div>
@@ -133,28 +150,20 @@ fn lanes_panel(playback: Playback, side: usize) -> AnyView {
 /// What the rings and the patterns mean.
 fn legend(playback: Playback) -> AnyView {
     let words = playback.words;
-    let causes = Memo::new(move |_| {
+    let fills = Memo::new(move |_| {
         let (telling, step) = (playback.telling.get(), playback.step.get());
         let until =
             if playback.hides_future() { playback.clock.get().at } else { telling.axis(step).end };
-        lanes::causes(telling.cast(step).iter().map(|&side| &telling.sides[side]), until)
+        let sides: Vec<_> = telling.cast(step).iter().map(|&side| &*telling.sides[side]).collect();
+        lanes::legend(&sides, until)
     });
-    let swatch = move |cause: PauseCause| {
-        view! {
-            <li class="of-lanes">
-                <svg aria-hidden="true"><rect class=lanes::pattern(cause) width="100%" height="100%" rx="2" /></svg>
-                {words.now(&format!("cause.{}", cause.name()))}
-            </li>
-        }
-        .into_any()
-    };
     let ring = |class, meaning| {
         view! { <li class="of-stage"><i class=class />{words.say(meaning)}</li> }.into_any()
     };
     view! {
         <ul class="legend">
             {vec![ring("outer", "panel.poll-ring"), ring("inner", "panel.session-ring")]}
-            {live(move || causes.get().into_iter().map(swatch).collect::<Vec<_>>().into_any())}
+            {live(move || swatches(words, fills.get()))}
         </ul>
     }
     .into_any()

@@ -9,7 +9,7 @@ use super::playback::SPEEDS;
 use crate::icons::{self, icon};
 use crate::words::{Text, live, text};
 
-pub fn controls(playback: Playback, help: RwSignal<bool>, exit: AnyView) -> AnyView {
+pub fn controls(playback: Playback, [help, tuning]: [RwSignal<bool>; 2], exit: AnyView) -> AnyView {
     let Playback { words, step, playing, speed, .. } = playback;
     let edge = |at: usize| text(move || (step.get() == at).to_string());
     let play_label = move || words.now(if playing.get() { "player.pause" } else { "player.play" });
@@ -47,7 +47,7 @@ pub fn controls(playback: Playback, help: RwSignal<bool>, exit: AnyView) -> AnyV
             press: Box::new(move || speed.update(|speed| *speed = (*speed + 1) % SPEEDS.len())),
         }),
     ];
-    let toggle_help = Box::new(move || help.update(|open| *open = !*open));
+    let toggle = |open: RwSignal<bool>| Box::new(move || open.update(|open| *open = !*open));
     view! {
         <div class="controls">
             {buttons}
@@ -56,7 +56,8 @@ pub fn controls(playback: Playback, help: RwSignal<bool>, exit: AnyView) -> AnyV
                 <span>{text(move || pace(playback))}</span>
             </p>
             {tabs(playback)}
-            {icon_button("help", icons::KEYS, words.say("keys.title"), toggle_help)}
+            {icon_button("tune", icons::TUNE, words.say("player.what-if"), toggle(tuning))}
+            {icon_button("help", icons::KEYS, words.say("keys.title"), toggle(help))}
             {exit}
         </div>
     }

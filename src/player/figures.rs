@@ -9,7 +9,12 @@ use crate::words::text;
 
 pub fn figures(playback: Playback, cast: &[usize]) -> AnyView {
     let names = playback.telling.get_untracked().lesson.figures.clone();
-    let figures: Vec<_> = names.into_iter().map(|name| figure(playback, name, cast)).collect();
+    let columns: Vec<_> =
+        names.iter().map(|&name| (name, readings(playback, name, cast.to_vec()))).collect();
+    let figures: Vec<_> = columns
+        .iter()
+        .map(|&(name, readings)| figure(playback, name, [readings, columns[0].1], cast))
+        .collect();
     let sides = cast.to_vec();
     let conditions = text(move || {
         let telling = playback.telling.get();
@@ -27,9 +32,10 @@ struct Readings {
     end: Option<Reading>,
 }
 
-fn figure(playback: Playback, name: &'static str, cast: &[usize]) -> AnyView {
-    let sides = cast.to_vec();
-    let readings = Memo::new(move |_| {
+type Column = Memo<Vec<Readings>>;
+
+fn readings(playback: Playback, name: &'static str, sides: Vec<usize>) -> Column {
+    Memo::new(move |_| {
         let of_side = |&side: &usize| {
             playback.with_scene(side, |scene| {
                 let at = |at| reading(scene.side, name, at, scene.language);
@@ -39,10 +45,14 @@ fn figure(playback: Playback, name: &'static str, cast: &[usize]) -> AnyView {
                 }
             })
         };
-        sides.iter().map(of_side).collect::<Vec<_>>()
-    });
+        sides.iter().map(of_side).collect()
+    })
+}
+
+/// The second column is the lesson's first figure, by which a stack's table is ranked.
+fn figure(playback: Playback, name: &'static str, columns: [Column; 2], cast: &[usize]) -> AnyView {
     let rows: Vec<_> =
-        cast.iter().enumerate().map(|(row, &side)| value(playback, readings, row, side)).collect();
+        cast.iter().enumerate().map(|(row, &side)| value(playback, columns, row, side)).collect();
     let phrase = move |kind| text(move || playback.words.now(&format!("figure.{kind}.{name}")));
     view! {
         <div class="figure" tabindex="0" data-figure=name>
@@ -54,7 +64,7 @@ fn figure(playback: Playback, name: &'static str, cast: &[usize]) -> AnyView {
     .into_any()
 }
 
-fn value(playback: Playback, readings: Memo<Vec<Readings>>, row: usize, side: usize) -> AnyView {
+fn value(playback: Playback, [readings, ranking]: [Column; 2], row: usize, side: usize) -> AnyView {
     let own = move || readings.with(|readings| readings[row].clone());
     let ending = text(move || {
         let Readings { now, end } = own();
@@ -67,14 +77,17 @@ fn value(playback: Playback, readings: Memo<Vec<Readings>>, row: usize, side: us
             |each: &Readings| [each.now.amount, each.end.as_ref().map_or(0, |end| end.amount)];
         let longest = readings.with(|readings| readings.iter().flat_map(amounts).fold(1, u64::max));
         let [now, end] = amounts(&own()).map(|amount| (amount * 100).div_ceil(longest));
-        format!("--now:{now}%;--end:{end}%")
+        let total = |each: &Readings| each.end.as_ref().map(|end| end.amount);
+        let rank =
+            ranking.with(|all| all.iter().filter(|other| total(other) < total(&all[row])).count());
+        format!("--now:{now}%;--end:{end}%;--rank:{rank}")
     });
     view! {
-        <div class=text(move || if own().now.alarming { "value alarming" } else { "value" }.to_owned())>
+        <div class=text(move || if own().now.alarming { "value alarming" } else { "value" }.to_owned()) style=bars>
             <span class="of">{side_name(playback, side)}</span>
             <b>{text(move || own().now.text)}</b>
             <small>{ending}</small>
-            <i style=bars />
+            <i />
         </div>
     }
     .into_any()

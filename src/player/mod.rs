@@ -40,7 +40,13 @@ pub struct Trim {
 }
 
 pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) -> AnyView {
-    let (root, help) = (NodeRef::<Section>::new(), RwSignal::new(false));
+    let root = NodeRef::<Section>::new();
+    // A small frame has room for either the caption or the "what if" controls.
+    let (help, tuning) = (RwSignal::new(false), RwSignal::new(false));
+    Effect::new(move || {
+        playback.step.track();
+        tuning.set(false);
+    });
     Effect::new(move || {
         if let Some(root) = root.get().filter(|_| mode == Mode::Page) {
             let options = FocusOptions::new();
@@ -59,7 +65,7 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
         narration::narration(playback, eyebrow),
         board::board(playback),
         what_if,
-        controls::controls(playback, help, exit),
+        controls::controls(playback, [help, tuning], exit),
         keys::help(playback.words, help),
         patterns(),
     ];
@@ -71,7 +77,7 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
             aria-label=text(move || playback.prose.get().title.clone())
             on:keydown=move |event| keys::handle(playback, help, &event)
         >
-            <div class="frame">{frame}</div>
+            <div class=text(move || if tuning.get() { "frame tuning" } else { "frame" }.to_owned())>{frame}</div>
         </section>
     }
     .into_any()

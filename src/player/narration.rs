@@ -54,8 +54,9 @@ fn step_button(playback: Playback, index: usize) -> AnyView {
     });
     let class = text(move || {
         let past = if index < playback.step.get() { " past" } else { "" };
+        let known = index <= playback.step.get() || !playback.hides_future();
         let skipped =
-            if playback.telling.get().instants[index].is_none() { " skipped" } else { "" };
+            if known && playback.telling.get().instants[index].is_none() { " skipped" } else { "" };
         format!("step{past}{skipped}")
     });
     view! {

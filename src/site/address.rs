@@ -9,6 +9,7 @@ pub enum Page {
     Home,
     Lesson(String),
     Recap(String),
+    Checked,
     Unknown,
 }
 
@@ -31,6 +32,7 @@ impl Address {
     pub fn page(&self) -> Page {
         match self.path.split_once('/') {
             None if self.path.is_empty() => Page::Home,
+            None if self.path == "checked" => Page::Checked,
             Some(("lesson", id)) => Page::Lesson(id.to_owned()),
             Some(("recap", track)) => Page::Recap(track.to_owned()),
             _ => Page::Unknown,

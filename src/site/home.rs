@@ -42,7 +42,11 @@ pub fn home(site: Site) -> AnyView {
             </div>
             <div class="hero">{showreel}</div>
             {tracks(site)}
-            <footer><p>{words.say("site.footer")}</p><p>{words.say("site.trademark")}</p></footer>
+            <footer>
+                {site.link("", "checked".to_owned(), vec![words.say("checked.title").into_any()])}
+                <p>{words.say("site.footer")}</p>
+                <p>{words.say("site.trademark")}</p>
+            </footer>
         </div>
     }
     .into_any()

@@ -9,7 +9,7 @@ use partiscope_story::telling::Telling;
 
 use super::address::Address;
 use super::loading::with_lesson;
-use super::{Site, problem};
+use super::{Site, checked, problem};
 use crate::browser::Local;
 use crate::icons::{self, icon};
 use crate::player::{Mode, Move, Playback, Setup, Trim, player};
@@ -62,20 +62,15 @@ fn open(
             }
         }
     });
+    let evidence = (!embed)
+        .then(|| view! { <p class="evidence">{checked::evidence(site, place.id.clone())}</p> });
+    let footnote = vec![stray_value(site, playback), evidence.into_any()].into_any();
     let (mode, exit) = if embed {
         (Mode::Embed, way_out(site))
     } else {
         (Mode::Page, way_on(site, playback, place))
     };
-    player(
-        playback,
-        Trim {
-            mode,
-            eyebrow: eyebrow(site, place.clone()),
-            footnote: stray_value(site, playback),
-            exit,
-        },
-    )
+    player(playback, Trim { mode, eyebrow: eyebrow(site, place.clone()), footnote, exit })
 }
 
 /// The step and the "what if" values that an address names.
@@ -132,8 +127,13 @@ fn way_on(site: Site, playback: Playback, place: &Place) -> AnyView {
     let finished = move || playback.step.get() == playback.last_step();
     let class =
         text(move || if finished() { "button exit primary" } else { "button exit" }.to_owned());
-    view! { <a class=class href=site.href(path)>{site.words.say(name)}{icon(icons::NEXT)}</a> }
-        .into_any()
+    view! {
+        <a class=class href=site.href(path) aria-label=site.words.say(name)>
+            <span>{site.words.say(name)}</span>
+            {icon(icons::NEXT)}
+        </a>
+    }
+    .into_any()
 }
 
 fn way_out(site: Site) -> AnyView {

@@ -1,6 +1,7 @@
 //! The site around the player: its addresses, its header and its pages.
 
 mod address;
+mod checked;
 mod header;
 mod home;
 mod lesson;
@@ -64,6 +65,7 @@ pub fn site() -> AnyView {
                 Page::Home => home::home(site),
                 Page::Lesson(id) => lesson::lesson_page(site, id, embed),
                 Page::Recap(track) => recap::recap(site, track),
+                Page::Checked => checked::checked(site),
                 Page::Unknown => problem::unknown_page(site),
             };
             view! { {(!embed).then(|| header::header(site))}<main>{content}</main> }.into_any()

@@ -24,6 +24,7 @@ pub struct Track {
 /// Where a lesson stands in the course.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
+    pub id: String,
     pub track: String,
     /// From 1.
     pub number: usize,
@@ -50,6 +51,7 @@ impl Course {
             let index = track.lessons.iter().position(|id| id == lesson)?;
             let next = track.lessons.get(index + 1).cloned();
             Some(Place {
+                id: lesson.to_owned(),
                 track: track.id.clone(),
                 number: index + 1,
                 of: track.lessons.len(),

@@ -1,6 +1,5 @@
 //! The measured values that a lesson can put under its diagrams.
 
-use partiscope_sim::scenario::GroupProtocol;
 use partiscope_sim::summary::{GroupSummary, Node};
 use partiscope_sim::time::Time;
 
@@ -88,14 +87,14 @@ pub(crate) fn summary_value(summary: &GroupSummary, path: &[&str]) -> Option<Val
 }
 
 /// The settings that tell one side of a comparison from another.
-pub fn settings_note(side: &Side) -> String {
-    let Some(founder) = side.founder() else { return String::new() };
-    let Some(assignor) = side.snapshot(Time::ZERO).groups[GROUP].assignor_name() else {
-        return "assign()".to_owned();
-    };
-    let membership = if founder.instance_id.is_some() { " · group.instance.id" } else { "" };
-    let protocol = if founder.protocol() == GroupProtocol::Consumer { "KIP-848 · " } else { "" };
-    format!("{protocol}{assignor}{membership}")
+pub fn settings_note(side: &Side, at: Time) -> String {
+    let group = &side.snapshot(at).groups[GROUP];
+    let protocol = group.target.as_ref().map(|_| "group.protocol=consumer");
+    // The side's own name may say it already.
+    let assignor = group.assignor_name().filter(|&name| name != side.name && protocol.is_none());
+    let instance_id = side.founder().and_then(|founder| founder.instance_id.as_ref());
+    let settings = [protocol, assignor, instance_id.map(|_| "group.instance.id")];
+    settings.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 /// The application's times decide how long a rebalance takes, so a comparison states them. `None`

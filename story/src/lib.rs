@@ -12,3 +12,4 @@ pub mod lesson;
 pub mod side;
 pub mod telling;
 pub mod text;
+pub mod timeline;

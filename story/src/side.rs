@@ -1,38 +1,21 @@
-//! One variant's run, with the names and lookups that telling and drawing it need.
+//! One variant's run: its timeline, and the world at any instant of it.
 
 use std::cell::RefCell;
-use std::ops::Range;
+use std::ops::Deref;
 use std::rc::Rc;
 
-use partiscope_sim::partition::Partition;
 use partiscope_sim::run::{Cursor, Run};
-use partiscope_sim::scenario::{GroupIndex, Launch, MemberIndex};
 use partiscope_sim::snapshot::Snapshot;
 use partiscope_sim::time::Time;
-use partiscope_sim::trace::{Event, EventId, LaneState, Span, What};
 
-use crate::explain::tags;
-
-/// The group that lessons are about.
-pub const GROUP: GroupIndex = 0;
-
-/// How many lanes are paused, from an instant on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Census {
-    pub from: Time,
-    pub paused: usize,
-    pub lanes: usize,
-}
+pub use crate::timeline::GROUP;
+use crate::timeline::Timeline;
 
 #[derive(Debug)]
 pub struct Side {
     pub name: String,
     pub run: Run,
-    /// Every partition that the group ever wants, in order.
-    pub partitions: Vec<Partition>,
-    pub census: Vec<Census>,
-    /// The events that set everything else off.
-    pub incidents: Vec<EventId>,
+    timeline: Timeline,
     cursor: RefCell<Cursor>,
     /// Several panels ask for the same instant in each frame.
     latest: RefCell<Option<Rc<Snapshot>>>,
@@ -40,21 +23,8 @@ pub struct Side {
 
 impl Side {
     pub fn new(name: String, run: Run) -> Self {
-        let lanes = || run.trace.lanes.iter().filter(|((group, _), _)| *group == GROUP);
-        let partitions = lanes().map(|(&(_, partition), _)| partition).collect();
-        let census = take_census(lanes().map(|(_, spans)| spans.as_slice()));
-        let events = run.trace.events.iter().enumerate();
-        let incidents =
-            events.filter(|(_, event)| tags::is_incident(&event.what)).map(|(id, _)| id).collect();
-        Self {
-            name,
-            run,
-            partitions,
-            census,
-            incidents,
-            cursor: RefCell::default(),
-            latest: RefCell::default(),
-        }
+        let timeline = Timeline::new(run.scenario.clone(), run.trace.clone());
+        Self { name, run, timeline, cursor: RefCell::default(), latest: RefCell::default() }
     }
 
     pub fn snapshot(&self, at: Time) -> Rc<Snapshot> {
@@ -64,149 +34,12 @@ impl Side {
             known.unwrap_or_else(|| Rc::new(self.run.seek(&mut self.cursor.borrow_mut(), at)));
         latest.insert(snapshot).clone()
     }
-
-    pub fn duration(&self) -> Time {
-        self.run.scenario.duration
-    }
-
-    pub fn events(&self) -> &[Event] {
-        &self.run.trace.events
-    }
-
-    /// How many events have happened by `at`.
-    pub fn events_until(&self, at: Time) -> EventId {
-        self.events().partition_point(|event| event.at <= at)
-    }
-
-    pub fn spans(&self, partition: Partition) -> impl Iterator<Item = (Range<Time>, &Span)> {
-        let spans = self.run.trace.lanes.get(&(GROUP, partition)).map_or(&[][..], Vec::as_slice);
-        timed(spans, self.duration())
-    }
-
-    /// A lane's state at `at`, and who has read it most recently. `None` before it exists.
-    pub fn reading_at(
-        &self,
-        partition: Partition,
-        at: Time,
-    ) -> Option<(LaneState, Option<MemberIndex>)> {
-        let spans = self.run.trace.lanes.get(&(GROUP, partition))?;
-        let past = &spans[..spans.partition_point(|span| span.from <= at)];
-        let reader = |span: &Span| {
-            if let LaneState::Read(member) = span.state { Some(member) } else { None }
-        };
-        Some((past.last()?.state, past.iter().rev().find_map(reader)))
-    }
-
-    /// How long an event takes to cross the network. A dropped message is given the usual time.
-    pub fn flight(&self, event: &Event) -> Time {
-        match event.what {
-            What::Message { arrives, .. } => {
-                arrives.map_or(self.run.scenario.latency, |arrives| arrives - event.at)
-            }
-            _ => Time::ZERO,
-        }
-    }
-
-    /// From 0 when it is sent to 1 when it has arrived.
-    pub fn flight_progress(&self, event: &Event, at: Time) -> f32 {
-        let (flown, flight) = (at - event.at, self.flight(event));
-        if flown >= flight { 1.0 } else { (flown.secs() / flight.secs()) as f32 }
-    }
-
-    /// The events by `at` that may still be in flight at `from`, and all after it.
-    pub fn events_around(&self, from: Time, at: Time) -> &[Event] {
-        let sent_since = from - self.run.scenario.latency * 2;
-        &self.events()
-            [self.events().partition_point(|event| event.at < sent_since)..self.events_until(at)]
-    }
-
-    /// How long a partition has been paused by `at`, in all.
-    pub fn paused_for(&self, partition: Partition, at: Time) -> Time {
-        let pauses = self.spans(partition).filter(|(_, span)| span.state.is_paused());
-        pauses.fold(Time::ZERO, |sum, (time, _)| sum + (time.end.min(at) - time.start))
-    }
-
-    /// The stretches in which every partition is paused.
-    pub fn world_stops(&self) -> impl Iterator<Item = Range<Time>> {
-        let stopped = |census: &Census| census.paused == census.lanes;
-        let mut runs =
-            self.census.chunk_by(move |one, next| stopped(one) == stopped(next)).peekable();
-        std::iter::from_fn(move || {
-            let first = runs.find(|run| stopped(&run[0]))?[0];
-            Some(first.from..runs.peek().map_or(self.duration(), |next| next[0].from))
-        })
-    }
-
-    /// The members of the group, whenever they run.
-    pub fn members(&self) -> Range<MemberIndex> {
-        0..self.run.scenario.members.partition_point(|member| member.group == GROUP)
-    }
-
-    pub fn member_name(&self, member: MemberIndex) -> &str {
-        &self.run.scenario.members[member].name
-    }
-
-    pub fn member_named(&self, name: &str) -> Option<MemberIndex> {
-        self.members().find(|&member| self.member_name(member) == name)
-    }
-
-    /// The first process of the group, whose settings stand for all.
-    pub fn founder(&self) -> Option<&Launch> {
-        self.run.scenario.groups.get(GROUP)?.founders.first()
-    }
-
-    pub fn has_one_topic(&self) -> bool {
-        self.partitions.first().map(|first| first.topic)
-            == self.partitions.last().map(|last| last.topic)
-    }
-
-    /// "P2" where there is one topic, and otherwise Kafka's "orders-2".
-    pub fn partition_label(&self, partition: Partition) -> String {
-        if self.has_one_topic() && self.run.scenario.groups.len() == 1 {
-            format!("P{}", partition.number)
-        } else {
-            self.run.scenario.partition_name(partition)
-        }
-    }
-
-    pub fn partition_labels(&self, partitions: &[Partition]) -> Vec<String> {
-        partitions.iter().map(|&partition| self.partition_label(partition)).collect()
-    }
-
-    pub fn partition_named(&self, name: &str) -> Option<Partition> {
-        let named = |&partition: &Partition| {
-            self.partition_label(partition) == name
-                || self.run.scenario.partition_name(partition) == name
-        };
-        self.partitions.iter().copied().find(named)
-    }
 }
 
-/// Gives each span of a lane its stretch of time.
-pub fn timed(spans: &[Span], end: Time) -> impl Iterator<Item = (Range<Time>, &Span)> {
-    let ends = spans.iter().skip(1).map(|next| next.from).chain([end]);
-    spans.iter().zip(ends).map(|(span, end)| (span.from..end, span))
-}
+impl Deref for Side {
+    type Target = Timeline;
 
-fn take_census<'a>(lanes: impl Iterator<Item = &'a [Span]>) -> Vec<Census> {
-    // For each instant, the change in the number of paused lanes and in the number of lanes.
-    let mut changes = Vec::new();
-    for spans in lanes {
-        let mut before = None;
-        for span in spans {
-            let paused = isize::from(span.state.is_paused());
-            changes.push((span.from, paused - before.unwrap_or(0), usize::from(before.is_none())));
-            before = Some(paused);
-        }
+    fn deref(&self) -> &Timeline {
+        &self.timeline
     }
-    changes.sort_unstable_by_key(|&(at, ..)| at);
-    let mut census = Census { from: Time::ZERO, paused: 0, lanes: 0 };
-    let instants = changes.chunk_by(|one, next| one.0 == next.0).map(|changes| {
-        census.from = changes[0].0;
-        census.paused =
-            census.paused.saturating_add_signed(changes.iter().map(|change| change.1).sum());
-        census.lanes += changes.iter().map(|change| change.2).sum::<usize>();
-        census
-    });
-    instants.collect()
 }

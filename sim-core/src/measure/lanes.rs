@@ -77,6 +77,11 @@ impl Lanes {
         lanes.filter_map(|(partition, lane)| Some((partition, lane.as_ref()?.stopwatch.state)))
     }
 
+    pub fn is_read_by_another(&self, partition: Partition, member: MemberIndex) -> bool {
+        let state = self.lanes.get(partition).and_then(|lane| Some(lane.as_ref()?.stopwatch.state));
+        matches!(state, Some(LaneState::Read(reader)) if reader != member)
+    }
+
     pub fn report(&self, now: Time, summary: &mut GroupSummary) {
         let lanes = self.lanes.iter().filter_map(|(_, lane)| Some(lane.as_ref()?.stopwatch));
         self.pauses.report(lanes, now, summary);

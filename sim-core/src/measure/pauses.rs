@@ -61,6 +61,9 @@ impl Pauses {
     ) {
         for mut lane in lanes {
             let state = lane.state;
+            // A pause that has only just begun is on screen, so it counts.
+            self.paused_partitions += u64::from(state.is_paused() && !lane.ever_paused);
+            lane.ever_paused = true;
             self.change(&mut lane, state, now);
         }
         summary.paused_partitions = self.paused_partitions;

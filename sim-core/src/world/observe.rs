@@ -36,12 +36,16 @@ impl World {
             .filter(move |consumer| consumer.group == group && consumer.is_running())
     }
 
-    /// The furthest that a running holder has got with each partition.
+    /// The furthest that a running holder has got with each partition. One that has been put out of
+    /// the group, and has yet to notice, counts only while nobody else holds the partition.
     fn progress(&self, group: GroupIndex) -> BTreeMap<Partition, u64> {
         let mut progress = BTreeMap::new();
+        let lanes = &self.env.meters[group].lanes;
         for consumer in self.running(group) {
             let mut own: BTreeMap<_, _> = consumer.holdings.positions().collect();
             own.extend(consumer.batch.left().map(|(partition, left)| (*partition, left.start)));
+            let member = consumer.launch.member;
+            own.retain(|&partition, _| !lanes.is_read_by_another(partition, member));
             for (partition, next) in own {
                 let furthest = progress.entry(partition).or_insert(next);
                 *furthest = next.max(*furthest);

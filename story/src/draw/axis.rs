@@ -6,20 +6,23 @@ use std::ops::Range;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::Span;
 
-use crate::side::timed;
+use crate::timeline::timed;
 
 /// A short pause should take about this part of the width.
 const DETAILS_ACROSS: u64 = 26;
 /// A fold keeps at least the width of this many short pauses.
-const DETAILS_IN_A_FOLD: u64 = 3;
+const DETAILS_IN_A_FOLD: u64 = 2;
 /// Pauses shorter than this do not set the scale.
 const FINEST_DETAIL: Time = Time::from_millis(300);
+/// More breaks, or breaks for less, make the lanes harder to read than short pauses do.
+const MOST_FOLDS: usize = 6;
+const SHORTEST_FOLD: Time = Time::from_secs(5);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
     pub end: Time,
     pub folds: Vec<Range<Time>>,
-    /// What a fold is as wide as.
+    /// What the shortest fold is about as wide as. Longer ones get a little more.
     fold_width: Time,
 }
 
@@ -38,12 +41,16 @@ impl Axis {
             spans().map(|(time, _)| time.start).chain([Time::ZERO, end]).collect();
         changes.sort_unstable();
         let quiet = || changes.windows(2).map(|pair| pair[0]..pair[1]);
-        let folded = |width: Time| quiet().filter(move |gap| gap.end - gap.start > width * 2);
         let mut axis = Self { end, folds: Vec::new(), fold_width: end };
         while axis.width() > detail * DETAILS_ACROSS && axis.fold_width > detail * DETAILS_IN_A_FOLD
         {
-            axis.fold_width = Time(axis.fold_width.0 * 4 / 5);
-            axis.folds = folded(axis.fold_width).collect();
+            let fold_width = Time(axis.fold_width.0 * 4 / 5);
+            let shortest = (fold_width * 2).max(SHORTEST_FOLD);
+            let folds: Vec<_> = quiet().filter(|gap| gap.end - gap.start > shortest).collect();
+            if folds.len() > MOST_FOLDS {
+                break;
+            }
+            axis = Self { end, folds, fold_width };
         }
         axis
     }
@@ -52,7 +59,9 @@ impl Axis {
     fn place(&self, at: Time) -> f64 {
         let hidden = self.folds.iter().map(|fold| {
             let length = (fold.end - fold.start).secs();
-            (at.min(fold.end) - fold.start).secs() * (1.0 - self.fold_width.secs() / length)
+            let doublings = ((fold.end - fold.start).0 / self.fold_width.0.max(1)).max(1).ilog2();
+            let width = self.fold_width.secs() * (1.0 + 0.2 * f64::from(doublings));
+            (at.min(fold.end) - fold.start).secs() * (1.0 - width / length)
         });
         at.secs() - hidden.sum::<f64>()
     }

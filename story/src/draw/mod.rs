@@ -19,11 +19,12 @@ pub use shape::{Drawing, Form, Key, Shape, Tone};
 
 use crate::side::Side;
 use crate::text::Language;
+use crate::timeline::Timeline;
 
 /// Everything that a diagram depends on, apart from its size.
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub side: &'a Side,
+pub struct Scene<'a, Subject = Side> {
+    /// The lanes need only a timeline, so they can draw a recording too.
+    pub side: &'a Subject,
     pub at: Time,
     pub language: &'a Language,
     /// The names of what to highlight.
@@ -34,7 +35,14 @@ pub struct Scene<'a> {
     pub hide_future: bool,
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
+    pub fn of_timeline(&self) -> Scene<'a, Timeline> {
+        let &Self { side, at, language, focus, motion, hide_future } = self;
+        Scene { side, at, language, focus, motion, hide_future }
+    }
+}
+
+impl<Subject> Scene<'_, Subject> {
     fn focuses_on(&self, name: &str) -> bool {
         self.focus.iter().any(|focus| focus == name)
     }

@@ -22,15 +22,17 @@ pub struct Rich(pub Vec<Piece>);
 
 impl Rich {
     pub fn parse(source: &str) -> Self {
-        let mut pieces = Vec::new();
-        for (style, part) in [Style::Plain, Style::Code].into_iter().cycle().zip(source.split('`'))
-        {
-            if style == Style::Code {
-                pieces.push(Piece { style, text: part.to_owned() });
+        let (mut pieces, mut strong) = (Vec::new(), false);
+        for (index, part) in source.split('`').enumerate() {
+            if index % 2 == 1 {
+                pieces.push(Piece { style: Style::Code, text: part.to_owned() });
                 continue;
             }
-            let parts = [Style::Plain, Style::Strong].into_iter().cycle().zip(part.split("**"));
-            pieces.extend(parts.map(|(style, text)| Piece { style, text: text.to_owned() }));
+            for (index, text) in part.split("**").enumerate() {
+                strong ^= index > 0;
+                let style = if strong { Style::Strong } else { Style::Plain };
+                pieces.push(Piece { style, text: text.to_owned() });
+            }
         }
         pieces.retain(|piece| !piece.text.is_empty());
         Self(pieces)
@@ -58,6 +60,13 @@ impl fmt::Display for Rich {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn code_inside_strong_words_does_not_end_them() {
+        let styles: Vec<_> =
+            Rich::parse("**a `b` c** d").0.iter().map(|piece| piece.style).collect();
+        assert_eq!(styles, [Style::Strong, Style::Code, Style::Strong, Style::Plain]);
+    }
 
     #[test]
     fn a_value_cannot_bring_styles_or_placeholders_of_its_own() {

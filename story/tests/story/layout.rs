@@ -55,7 +55,9 @@ fn draw(telling: &Telling, step: usize, scene: &Scene, panel: Panel, frame: Area
     match panel {
         Panel::Stage => stage::draw(scene, frame),
         Panel::Messages => sequence::draw(scene, frame, None),
-        Panel::Lanes => lanes::draw(scene, telling.axis(step), frame),
+        Panel::Lanes => {
+            lanes::draw(&scene.of_timeline(), telling.axis(step), frame, lanes::Place::ALONE)
+        }
     }
 }
 

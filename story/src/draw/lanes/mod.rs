@@ -2,7 +2,6 @@
 
 mod ruler;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use partiscope_sim::partition::Partition;
@@ -13,7 +12,7 @@ use partiscope_sim::trace::LaneState;
 use super::canvas::Canvas;
 use super::geometry::{point, polyline};
 use super::{Area, Axis, Drawing, Label, Scene, Tone};
-use crate::side::Side;
+use crate::timeline::Timeline;
 
 const ABOVE: f32 = 22.0;
 const TICKS: f32 = 22.0;
@@ -21,43 +20,74 @@ const FOLD_LABELS: f32 = 14.0;
 /// Past this many, the lanes add up to one band.
 const MOST_LANES: usize = 16;
 
-/// The height that the lanes would like.
-pub fn height(partitions: usize, axis: &Axis) -> f32 {
-    let lanes = match partitions {
-        0..=4 => 24.0 * partitions as f32,
-        5..=MOST_LANES => (17.0 * partitions as f32).min(150.0),
-        _ => 80.0,
-    };
-    ABOVE + lanes + below(axis)
+/// Where one side's lanes stand in a stack of several, which shares one ruler.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Place {
+    pub first: bool,
+    pub last: bool,
 }
 
-fn below(axis: &Axis) -> f32 {
-    if axis.folds.is_empty() { TICKS } else { TICKS + FOLD_LABELS }
+impl Place {
+    pub const ALONE: Self = Self { first: true, last: true };
+
+    fn is_alone(self) -> bool {
+        self == Self::ALONE
+    }
+
+    /// The room that the ruler takes above and below the lanes.
+    fn margins(self, axis: &Axis) -> (f32, f32) {
+        let ruler = if axis.folds.is_empty() { TICKS } else { TICKS + FOLD_LABELS };
+        (if self.first { ABOVE } else { 3.0 }, if self.last { ruler } else { 3.0 })
+    }
+
+    pub fn ruler_height(self, axis: &Axis) -> f32 {
+        let (above, below) = self.margins(axis);
+        above + below
+    }
+}
+
+/// The height that the lanes would like, with their ruler.
+pub fn height(partitions: usize, axis: &Axis) -> f32 {
+    let lanes = match partitions {
+        0..=3 => 24.0 * partitions as f32,
+        4..=6 => 60.0 + 6.0 * partitions as f32,
+        7..=MOST_LANES => (14.0 * partitions as f32).min(140.0),
+        _ => 80.0,
+    };
+    lanes + Place::ALONE.ruler_height(axis)
 }
 
 /// The margins left and right of the axis, which a scrubber must share.
-pub fn margins(side: &Side) -> (f32, f32) {
-    let widest = side
-        .partitions
-        .iter()
-        .take(MOST_LANES)
-        .map(|&partition| lane_label(side, partition).width());
+pub fn margins(side: &Timeline) -> (f32, f32) {
+    let named = side.partitions.iter().filter(|_| !is_band(side));
+    let widest = named.map(|&partition| lane_label(side, partition).width());
     (widest.fold(22.0, f32::max).min(90.0) + 10.0, 10.0)
 }
 
-fn lane_label(side: &Side, partition: Partition) -> Label {
+fn lane_label(side: &Timeline, partition: Partition) -> Label {
     Label::new(side.partition_label(partition)).size(12.0).bold()
 }
 
-/// The reasons for a pause that these sides' lanes need a legend for.
-pub fn causes<'a>(sides: impl Iterator<Item = &'a Side>, until: Time) -> BTreeSet<PauseCause> {
-    let spans = sides.flat_map(|side| side.run.trace.lanes.values().flatten());
-    let cause = |state| if let LaneState::Paused(cause) = state { Some(cause) } else { None };
-    spans.filter(|span| span.from <= until).filter_map(|span| cause(span.state)).collect()
+/// Whether a side has too many partitions to give each a lane.
+fn is_band(side: &Timeline) -> bool {
+    side.partitions.len() > MOST_LANES
+}
+
+/// The fills that these sides' lanes have used before `until`, each with the key of its meaning.
+pub fn legend(sides: &[&Timeline], until: Time) -> Vec<(&'static str, String)> {
+    if sides.iter().all(|side| is_band(side)) {
+        return vec![("gap-thin", "lanes.band".to_owned())];
+    }
+    let spans = || sides.iter().flat_map(|side| side.trace.lanes.values().flatten());
+    let used = |&cause: &PauseCause| {
+        spans().any(|span| span.from < until && span.state == LaneState::Paused(cause))
+    };
+    let causes = PauseCause::ALL.into_iter().filter(used);
+    causes.map(|cause| (pattern(cause), format!("cause.{}", cause.name()))).collect()
 }
 
 /// The class that fills a pause with its cause's pattern.
-pub fn pattern(cause: PauseCause) -> &'static str {
+fn pattern(cause: PauseCause) -> &'static str {
     match cause {
         PauseCause::Undetected => "gap gap-undetected",
         PauseCause::Reserved => "gap gap-reserved",
@@ -68,11 +98,12 @@ pub fn pattern(cause: PauseCause) -> &'static str {
 }
 
 struct Plot<'a> {
-    scene: &'a Scene<'a>,
+    scene: &'a Scene<'a, Timeline>,
     axis: &'a Axis,
     /// Where the lanes themselves are.
     area: Area,
     frame: Area,
+    place: Place,
 }
 
 impl Plot<'_> {
@@ -87,19 +118,10 @@ impl Plot<'_> {
     }
 }
 
-pub fn draw(scene: &Scene, axis: &Axis, frame: Area) -> Drawing {
-    let (left, right) = margins(scene.side);
-    let partitions = &scene.side.partitions;
-    let mut area =
-        Area::new(left, ABOVE, frame.width - left - right, frame.height - ABOVE - below(axis));
-    area.height = area.height.min(40.0 * partitions.len() as f32);
-    let (plot, mut canvas) = (Plot { scene, axis, area, frame }, Canvas::default());
-    if partitions.len() > MOST_LANES {
-        band(&mut canvas, &plot);
-    } else {
-        (0..partitions.len()).for_each(|index| lane(&mut canvas, &plot, index));
-    }
-    let now = plot.x(scene.at);
+/// The lanes with a playhead, beyond which they are faded or hidden.
+pub fn draw(scene: &Scene<Timeline>, axis: &Axis, frame: Area, place: Place) -> Drawing {
+    let (mut canvas, plot) = plot(scene, axis, frame, place);
+    let (now, area) = (plot.x(scene.at), plot.area);
     canvas.begin("future", 0);
     canvas.rect("veil", Tone::Ink, Area { x: now, width: area.right() - now + 1.0, ..area }, 0.0);
     ruler::draw(&mut canvas, &plot);
@@ -109,8 +131,37 @@ pub fn draw(scene: &Scene, axis: &Axis, frame: Area) -> Drawing {
         Tone::Accent,
         &[point(now, area.y - 3.0), point(now, area.bottom() + 2.0)],
     );
-    canvas.circle("disc", Tone::Accent, point(now, area.bottom() + 3.0), 5.0);
+    if place.last {
+        canvas.circle("disc", Tone::Accent, point(now, area.bottom() + 3.0), 5.0);
+    }
     canvas.finish(describe(scene))
+}
+
+/// The lanes alone.
+pub fn still(scene: &Scene<Timeline>, axis: &Axis, frame: Area) -> Drawing {
+    let (mut canvas, plot) = plot(scene, axis, frame, Place::ALONE);
+    ruler::draw(&mut canvas, &plot);
+    canvas.finish(describe(scene))
+}
+
+fn plot<'a>(
+    scene: &'a Scene<Timeline>,
+    axis: &'a Axis,
+    frame: Area,
+    place: Place,
+) -> (Canvas, Plot<'a>) {
+    let (left, right) = margins(scene.side);
+    let partitions = &scene.side.partitions;
+    let (above, below) = place.margins(axis);
+    let mut area = Area::new(left, above, frame.width - left - right, frame.height - above - below);
+    area.height = area.height.min(48.0 * partitions.len() as f32);
+    let (plot, mut canvas) = (Plot { scene, axis, area, frame, place }, Canvas::default());
+    if is_band(scene.side) {
+        band(&mut canvas, &plot);
+    } else {
+        (0..partitions.len()).for_each(|index| lane(&mut canvas, &plot, index));
+    }
+    (canvas, plot)
 }
 
 fn lane(canvas: &mut Canvas, plot: &Plot, index: usize) {
@@ -120,7 +171,10 @@ fn lane(canvas: &mut Canvas, plot: &Plot, index: usize) {
     canvas.begin("lane", index);
     canvas.rect("lane-track", Tone::Soft, bar, 2.0);
     // Thin lanes take turns at having a name.
-    if index.is_multiple_of((12.5 / row.height).ceil().max(1.0) as usize) {
+    if index.is_multiple_of((12.5 / row.height).ceil().max(1.0) as usize)
+        && row.centre().y >= 6.0
+        && row.centre().y + 6.0 <= plot.frame.bottom()
+    {
         let tone = if plot.scene.focuses_on(&side.partition_label(partition)) {
             Tone::Accent
         } else {
@@ -164,30 +218,36 @@ fn band(canvas: &mut Canvas, plot: &Plot) {
     let (side, area) = (plot.scene.side, plot.area);
     canvas.begin("band", 0);
     canvas.rect("lane-read", Tone::Soft, area, 2.0);
-    canvas.text(
-        Tone::Soft,
-        point(0.0, area.y + 6.0),
-        Label::new(side.partitions.len().to_string()).mono(),
-    );
-    canvas.text(Tone::Soft, point(0.0, area.bottom() - 6.0), Label::new("0").mono());
-    let (mut outline, mut next, mut paused) = (vec![area.at(0.0, 1.0)], 0, 0);
-    let columns = (area.width / 2.0) as usize;
-    for index in 0..columns {
-        let column = area.column(index, columns);
-        let edge = |index: usize| plot.axis.time(index as f32 / columns as f32);
-        let Some(time) = plot.visible(edge(index)..edge(index + 1)) else { break };
-        let mut worst = paused;
-        while let Some(census) = side.census.get(next).filter(|census| census.from <= time.end) {
-            (paused, worst, next) = (census.paused, worst.max(census.paused), next + 1);
-        }
-        let down = 1.0 - worst as f32 / side.partitions.len() as f32;
-        outline.extend([column.at(0.0, down), column.at(1.0, down)]);
+    if area.height >= 26.0 {
+        let all = Label::new(side.partitions.len().to_string()).mono().ending();
+        canvas.text(Tone::Soft, area.at(0.0, 0.0).shifted(-6.0, 6.0), all);
+        canvas.text(
+            Tone::Soft,
+            area.at(0.0, 1.0).shifted(-6.0, -6.0),
+            Label::new("0").mono().ending(),
+        );
     }
-    outline.extend(outline.last().map(|last| point(last.x, area.bottom())));
+    // The worst in each column of pixels, so that however short a pause is, it shows.
+    let mut columns = vec![0; area.width.max(1.0) as usize];
+    let ends = side.census.iter().skip(1).map(|next| next.from).chain([side.duration()]);
+    for (census, end) in side.census.iter().zip(ends).filter(|(census, _)| census.paused > 0) {
+        let Some(time) = plot.visible(census.from..end) else { break };
+        let [from, to] = [time.start, time.end].map(|at| (plot.x(at) - area.x) as usize);
+        for worst in columns.iter_mut().take(to + 1).skip(from) {
+            *worst = census.paused.max(*worst);
+        }
+    }
+    let (mut outline, mut x) = (vec![area.at(0.0, 1.0)], area.x);
+    for level in columns.chunk_by(|one, next| one == next) {
+        let y = area.at(0.0, 1.0 - level[0] as f32 / side.partitions.len() as f32).y;
+        outline.extend([point(x, y), point(x + level.len() as f32, y)]);
+        x += level.len() as f32;
+    }
+    outline.push(point(x, area.bottom()));
     canvas.path("gap-thin", Tone::Pause, polyline(&outline));
 }
 
-fn describe(scene: &Scene) -> String {
+fn describe(scene: &Scene<Timeline>) -> String {
     let (side, language) = (scene.side, scene.language);
     let lanes = side.partitions.iter().take(MOST_LANES).map(|&partition| {
         let paused = side.paused_for(partition, scene.at);

@@ -34,7 +34,7 @@ impl Shelf {
         let mut free =
             inside.filter(|&at| !self.taken.iter().any(|taken| taken.overlaps(label.bounds(at))));
         let Some(at) = free.next() else { return false };
-        self.taken.push(label.bounds(at).inset(-7.0, 0.0));
+        self.taken.push(label.bounds(at).inset(-10.0, 0.0));
         canvas.text(tone, at, label);
         true
     }
@@ -42,25 +42,34 @@ impl Shelf {
 
 pub(super) fn draw(canvas: &mut Canvas, plot: &Plot) {
     let mut above = Shelf::new(plot.area.y - 15.0, plot.frame);
-    world_stops(canvas, plot, &mut above);
-    incidents(canvas, plot, &mut above);
+    if plot.place.is_alone() {
+        world_stops(canvas, plot, &mut above);
+    }
+    if plot.place.first {
+        incidents(canvas, plot, &mut above);
+    }
     folds(canvas, plot);
-    ticks(canvas, plot);
+    if plot.place.last {
+        ticks(canvas, plot);
+    }
 }
 
 fn world_stops(canvas: &mut Canvas, plot: &Plot, shelf: &mut Shelf) {
     canvas.begin("stops", 0);
-    let y = plot.area.y - 2.0;
-    for stop in
-        plot.scene.side.world_stops().filter_map(|stop| plot.visible(stop)).take(MOST_INCIDENTS)
+    let (side, y) = (plot.scene.side, plot.area.y - 2.0);
+    // One lane alone says as much, and one name serves for every bracket.
+    let stops = side.world_stops().filter(|_| side.partitions.len() > 1);
+    for (nth, stop) in stops.filter_map(|stop| plot.visible(stop)).take(MOST_INCIDENTS).enumerate()
     {
         let (left, right) = (plot.x(stop.start), plot.x(stop.end));
         let corners =
             [point(left, y), point(left, y - 4.0), point(right, y - 4.0), point(right, y)];
         canvas.line("stroke", Tone::Pause, &corners);
-        let label = Label::new(plot.scene.language.say("lanes.world-stop")).bold();
-        let beside = left + label.width() / 2.0;
-        shelf.put(canvas, Tone::Pause, label, &[beside.max((left + right) / 2.0)]);
+        if nth == 0 || side.world_stops().nth(2).is_none() {
+            let label = Label::new(plot.scene.language.say("lanes.world-stop")).bold();
+            let beside = left + label.width() / 2.0;
+            shelf.put(canvas, Tone::Pause, label, &[beside.max((left + right) / 2.0)]);
+        }
     }
 }
 
@@ -100,7 +109,7 @@ fn folds(canvas: &mut Canvas, plot: &Plot) {
         right.reverse();
         canvas.line("cutout", Tone::Ink, &[left, right].concat());
         canvas.path("hairline", Tone::Soft, polyline(&left) + &polyline(&right));
-        if plot.visible(fold.clone()).as_ref() == Some(fold) {
+        if plot.place.last && plot.visible(fold.clone()).as_ref() == Some(fold) {
             let label = language
                 .fill("lanes.folded", &[("time", &language.duration(fold.end - fold.start))]);
             shelf.put(canvas, Tone::Soft, Label::new(label), &[x]);
@@ -125,9 +134,12 @@ fn ticks(canvas: &mut Canvas, plot: &Plot) {
     }
     times.push(axis.end);
     let mut shelf = Shelf::new(area.bottom() + 15.0, plot.frame);
-    for at in times {
-        let x = plot.x(at);
-        if shelf.put(canvas, Tone::Soft, Label::new(clock(at)).mono(), &[x]) {
+    let mut written = Vec::new();
+    // Uneven ticks would give away when something is going to happen.
+    for at in times.into_iter().filter(|&at| plot.visible(at..at).is_some()) {
+        let (x, label) = (plot.x(at), Label::new(clock(at)).mono());
+        if !written.contains(&label) && shelf.put(canvas, Tone::Soft, label.clone(), &[x]) {
+            written.push(label);
             canvas.line(
                 "hairline",
                 Tone::Soft,

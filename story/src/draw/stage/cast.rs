@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{ErrorCode, Message};
-use partiscope_sim::scenario::{Fault, GiveUp, GroupProtocol, MemberIndex, Retry, Source};
+use partiscope_sim::scenario::{Fault, GiveUp, GroupProtocol, Launch, MemberIndex, Retry, Source};
 use partiscope_sim::snapshot::{
     Activity, GroupView, PartitionView, ProcessView, SeatView, Snapshot,
 };
@@ -32,6 +32,8 @@ pub(super) struct Actor<'a> {
     pub member: MemberIndex,
     pub name: &'a str,
     pub running: bool,
+    /// Running, and a member as far as it knows, or in no need of being one.
+    pub in_group: bool,
     pub status: String,
     pub status_tone: Tone,
     pub detail: String,
@@ -102,8 +104,8 @@ impl<'a> Cast<'a> {
             .last()
             .filter(|seat| seat.id.member == member);
         let running = process.is_some_and(ProcessView::is_running);
-        let (status, status_tone) =
-            process.map_or(("not-started", Tone::Soft), |process| status(process, seat));
+        let (status, status_tone) = process
+            .map_or(("not-started", Tone::Soft), |process| status(process, self.has_read(member)));
         let share = |left: Time, whole: Time| (left.secs() / whole.secs()) as f32;
         let poll = process
             .and_then(|it| Some(share(it.poll_time_left?, it.launch.config.max_poll_interval)));
@@ -122,6 +124,10 @@ impl<'a> Cast<'a> {
             member,
             name,
             running,
+            in_group: running
+                && process.is_some_and(|it| {
+                    it.member_id.is_some() || matches!(it.launch.app.source, Source::Assign(_))
+                }),
             status: self.say(&format!("status.{status}")),
             status_tone,
             detail: process
@@ -133,6 +139,17 @@ impl<'a> Cast<'a> {
             flight,
             focused: self.scene.focuses_on(name),
         }
+    }
+
+    /// Whether a member has been reading something until just now, or still is.
+    fn has_read(&self, member: MemberIndex) -> bool {
+        let Scene { side, at, .. } = *self.scene;
+        let mut readers = side
+            .partitions
+            .iter()
+            .take(64)
+            .filter_map(|&partition| side.reading_at(partition, at)?.1);
+        readers.any(|reader| reader == member)
     }
 
     /// The timeout that is running out, or else the member's standing in the group.
@@ -148,7 +165,9 @@ impl<'a> Cast<'a> {
         if let (Some(seat), Wire::Silent) = (seat, wire) {
             return countdown("stage.session-left", seat.session_time_left);
         }
-        if let Some(left) = process.poll_time_left.filter(|_| poll < Some(WORTH_A_COUNTDOWN)) {
+        if let Some(left) =
+            process.poll_time_left.filter(|_| poll < Some(WORTH_A_COUNTDOWN) && seat.is_some())
+        {
             return countdown("stage.poll-left", left);
         }
         let mut parts = Vec::new();
@@ -159,8 +178,8 @@ impl<'a> Cast<'a> {
         } else if process.member_id.is_none() {
             return self.say("stage.no-id");
         }
-        if self.snapshot.members.iter().flatten().any(|other| style(other) != style(process)) {
-            parts.push(self.say(style(process)));
+        if self.scene.side.scenario.launches().any(|other| style(other) != style(&process.launch)) {
+            parts.push(self.say(style(&process.launch)));
         }
         parts.extend((process.member_id == self.group().leader).then(|| self.say("stage.leader")));
         parts.extend(process.launch.instance_id.is_some().then(|| self.say("stage.static")));
@@ -271,15 +290,15 @@ fn is_out(process: &ProcessView) -> bool {
     process.member_id.is_none() || (speaks_consumer(process) && process.generation < 0)
 }
 
-fn style(process: &ProcessView) -> &'static str {
-    match (speaks_consumer(process), process.launch.config.is_cooperative()) {
+fn style(launch: &Launch) -> &'static str {
+    match (launch.protocol() == GroupProtocol::Consumer, launch.config.is_cooperative()) {
         (true, _) => "stage.incremental",
         (false, true) => "stage.cooperative",
         (false, false) => "stage.eager",
     }
 }
 
-fn status(process: &ProcessView, seat: Option<&SeatView>) -> (&'static str, Tone) {
+fn status(process: &ProcessView, has_read: bool) -> (&'static str, Tone) {
     let own = Tone::Member(process.launch.member);
     let holds = !process.owned.is_empty();
     let long_batch = process.launch.app.process * process.batch_left >= Time::from_secs(1);
@@ -296,7 +315,9 @@ fn status(process: &ProcessView, seat: Option<&SeatView>) -> (&'static str, Tone
         Activity::InCallback(Callback::Lost) => ("losing", Tone::Pause),
         Activity::Joining if holds && process.member_id.is_some() => ("reading-joining", own),
         Activity::Syncing if holds => ("reading-syncing", own),
-        Activity::Joining if process.generation < 0 || seat.is_none() => ("joining", own),
+        Activity::Joining | Activity::Syncing if !has_read || process.generation < 0 => {
+            ("joining", own)
+        }
         Activity::Joining => ("stopped-joining", Tone::Pause),
         Activity::Syncing => ("stopped-syncing", Tone::Pause),
         Activity::Outside => ("outside", Tone::Pause),

@@ -35,11 +35,15 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, mut area: Area) {
             tile,
             cell.width * 0.14,
         );
-        if let Some(holder) = slot.holder.filter(|_| !paused) {
-            let reader = Label::new(cast.actors[holder].name).bold().centred();
-            if reader.width().max(11.0) + 2.0 <= tile.width {
-                canvas.text(slot.tone(), tile.centre(), reader);
-            }
+        let reader = slot.holder.filter(|_| !paused).map_or("", |holder| cast.actors[holder].name);
+        let (name, reader) =
+            (Label::new(slot.label.as_str()).bold().centred(), Label::new(reader).bold().centred());
+        let fits = |label: &Label| label.width().max(11.0) + 2.0 <= tile.width;
+        if tile.height >= 30.0 && fits(&name) && fits(&reader) {
+            canvas.styled_text("label haloed", Tone::Ink, tile.at(0.5, 0.32), name);
+            canvas.text(slot.tone(), tile.at(0.5, 0.72), reader);
+        } else if fits(&reader) {
+            canvas.text(slot.tone(), tile.centre(), reader);
         }
     }
     for (actor, cell) in cast.actors.iter().zip(cells(members, cast.actors.len(), 36.0)) {

@@ -10,7 +10,12 @@ use crate::draw::{Area, Label, Tone};
 /// Grey records are committed, coloured ones processed but not committed, and hollow ones unread.
 pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, slot: &Slot, area: Area) {
     let view = &slot.view;
-    let cells = (area.width / if area.width >= 200.0 { 28.0 } else { 14.0 }) as u64;
+    // Offsets are worth printing where records come slowly enough to be followed.
+    let topic = &cast.scene.side.scenario.topics[view.partition.topic];
+    let slow = topic.records_per_kilosecond <= 1_500 * u64::from(topic.partitions);
+    let cells = (area.width
+        / if slow && area.width >= 120.0 && area.height >= 12.0 { 24.0 } else { 14.0 })
+    .max(1.0) as u64;
     let next = view.next.or(view.committed).unwrap_or(0);
     let first = view.log_end.min(next + cells * 2 / 3).saturating_sub(cells);
     let cell = |offset: u64| area.column((offset - first) as usize, cells as usize);
@@ -28,7 +33,7 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, slot: &Slot, area: Area) {
         let record = cell(offset).inset(1.5, 0.0);
         canvas.rect(class, tone, record, 2.5);
         let number = Label::new(offset.to_string()).mono().centred();
-        if record.width >= number.width().max(18.0) + 2.0 && record.height >= 14.0 {
+        if record.width >= number.width().max(18.0) && record.height >= 12.0 {
             canvas.text(Tone::Ink, record.centre(), number);
         }
     }

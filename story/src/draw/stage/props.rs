@@ -98,7 +98,9 @@ pub(super) fn flight(
 
     canvas.begin("flight", actor.member);
     let (ahead_x, ahead_y) = ((to.x - from.x).clamp(-1.0, 1.0), (to.y - from.y).clamp(-1.0, 1.0));
-    let nose = centre.shifted(ahead_x * (width / 2.0 - 1.0), ahead_y * (height / 2.0 - 1.0));
+    // A pill that had to move aside still points along its wire.
+    let on_wire = if ahead_x == 0.0 { point(from.x, centre.y) } else { centre };
+    let nose = on_wire.shifted(ahead_x * (width / 2.0 - 1.0), ahead_y * (height / 2.0 - 1.0));
     let corners = [
         nose.shifted(ahead_y * 5.0, ahead_x * 5.0),
         nose.shifted(ahead_x * 7.0, ahead_y * 7.0),

@@ -42,8 +42,10 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
 
     let column = |member| members.column(member, cast.actors.len());
     let centre = |member| {
+        // A member moves left of centre only as far as its words need.
+        let half = column(member).width / 2.0;
         let shift =
-            if beside { (column(member).width / 2.0 - radius - 4.0).min(44.0) } else { 0.0 };
+            if beside { (radius + 120.0 - half).min(half - radius - 4.0).max(0.0) } else { 0.0 };
         column(member).at(0.5, 0.0).shifted(-shift, radius)
     };
     for (index, slot) in cast.slots.iter().enumerate() {

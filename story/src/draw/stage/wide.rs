@@ -11,7 +11,7 @@ use crate::side::GROUP;
 use crate::text::number;
 
 const HEADINGS: f32 = 22.0;
-const CARD: f32 = 92.0;
+const CARD: f32 = 100.0;
 
 pub(super) fn fits(cast: &Cast, area: Area) -> bool {
     let rows = area.height - HEADINGS;
@@ -21,7 +21,7 @@ pub(super) fn fits(cast: &Cast, area: Area) -> bool {
 }
 
 pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
-    let tallest = (CARD + 26.0) * cast.actors.len().max(cast.slots.len()).max(3) as f32 + HEADINGS;
+    let tallest = (CARD + 40.0) * cast.actors.len().max(cast.slots.len()).max(2) as f32 + HEADINGS;
     let mut area = area.at_most(1_060.0, tallest);
     let (headings, spare) = (area.cut_top(HEADINGS), area.width - 570.0);
     let topic = area.cut_left(134.0 + spare * 0.33);
@@ -32,7 +32,7 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
 
     let card = |column: Area, index, of| {
         let row = column.row(index, of);
-        row.at_most(column.width, (row.height - (row.height * 0.12).max(5.0)).min(CARD))
+        row.at_most(column.width, (row.height - (row.height * 0.16 - 4.0).max(5.0)).min(CARD))
     };
     let actor_card = |member| card(group, member, cast.actors.len());
     head(canvas, cast, headings.y + 7.0, [topic, group, broker]);
@@ -95,10 +95,10 @@ fn partition(canvas: &mut Canvas, cast: &Cast, slot: &Slot, area: Area) {
         area,
         9.0,
     );
-    let mut inside = area.inset(10.0, (area.height * 0.08).min(8.0));
-    let lines = if area.height >= 60.0 {
+    let mut inside = area.inset(10.0, (area.height * 0.06).min(8.0));
+    let lines = if area.height >= 52.0 {
         3.0
-    } else if area.height >= 40.0 {
+    } else if area.height >= 33.0 {
         2.0
     } else {
         1.0
@@ -139,19 +139,21 @@ fn member(canvas: &mut Canvas, cast: &Cast, actor: &Actor, area: Area) {
     canvas.begin("member", actor.member);
     props::highlight(canvas, actor.focused, area, 10.0);
     canvas.rect(
-        if actor.running { "tile" } else { "tile vacant" },
+        if actor.in_group { "tile" } else { "tile vacant" },
         Tone::Member(actor.member),
         area,
         10.0,
     );
     let mut inside = area.inset(7.0, 4.0);
     let status = Label::new(actor.status.as_str()).bold();
-    let second_line = if area.height >= 66.0 {
+    let second_line = if area.height >= 58.0 {
         let foot = inside.cut_bottom(inside.height * 0.3).inset(3.0, 0.0);
         canvas.text(actor.status_tone, foot.at(0.0, 0.45), status.fit(foot.width));
         (Tone::Soft, Label::new(actor.detail.as_str()))
     } else {
-        (actor.status_tone, status)
+        let detail =
+            if actor.detail.is_empty() { String::new() } else { format!(" · {}", actor.detail) };
+        (actor.status_tone, Label { text: status.text + &detail, ..status })
     };
     let radius = (inside.height / 2.0).min(inside.width * 0.155).min(26.0);
     props::avatar(
@@ -194,13 +196,19 @@ fn coordinator(canvas: &mut Canvas, cast: &Cast, area: Area) {
         Tone::Ink,
         Label::new(cast.say("stage.coordinator")).size(14.0).bold(),
     );
-    let assignor = group.assignor_name().map_or(String::new(), |name| format!(" · {name}"));
     let (counter, first, second) = match group.target {
         None => ("stage.generation", PreparingRebalance, CompletingRebalance),
         Some(_) => ("stage.epoch", Assigning, Reconciling),
     };
-    let generation = language.count(counter, group.generation as u64) + &assignor;
-    line(canvas, &mut inside, 17.0, Tone::Soft, Label::new(generation));
+    let generation = Label::new(language.count(counter, group.generation as u64));
+    line(canvas, &mut inside, 16.0, Tone::Soft, generation);
+    line(
+        canvas,
+        &mut inside,
+        15.0,
+        Tone::Soft,
+        Label::new(group.assignor_name().unwrap_or("")).mono(),
+    );
     inside.cut_top(7.0);
 
     let resting = if group.state == GroupState::Empty { GroupState::Empty } else { Stable };
