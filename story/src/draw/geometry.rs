@@ -33,6 +33,8 @@ pub(super) struct Px(pub f32);
 
 impl fmt::Display for Px {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        // The cast would hide it, as 0.
+        debug_assert!(self.0.is_finite(), "a length is {}", self.0);
         let tenths = (self.0 * 10.0).round() as i32;
         let sign = if tenths < 0 { "-" } else { "" };
         write!(f, "{sign}{}.{}", tenths.abs() / 10, tenths.abs() % 10)

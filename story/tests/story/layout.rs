@@ -76,8 +76,7 @@ fn faults_of(drawing: &Drawing, frame: Area) -> Vec<String> {
             Form::Rect { area, .. } | Form::Target { area, .. } => area.right() + area.bottom(),
             Form::Circle { centre, radius } => centre.x + centre.y + radius.sqrt(),
             Form::Text { at, .. } => at.x + at.y,
-            // A path is text by now, in which a length that is out of range shows as the limit.
-            Form::Path(path) if path.contains("214748364") => f32::NAN,
+            // Its lengths were checked as they were written.
             Form::Path(_) => 0.0,
         };
         if !numbers.is_finite() {
@@ -124,6 +123,24 @@ fn faults_in(name: &str, telling: &Telling, languages: &[Language]) -> Vec<Strin
         }
     }
     faults
+}
+
+#[test]
+fn a_spoilt_drawing_is_noticed() {
+    let ((_, telling), language) = (openings().next().unwrap(), Language::default());
+    let (scene, frame) = (scenes(&telling, 0, &language).next().unwrap(), area((609, 306)));
+    let mut drawing = stage::draw(&scene, frame);
+    drawing.shapes.retain(|shape| shape.text().is_some());
+    drawing.shapes.push(drawing.shapes[0].clone());
+    for (shape, x) in drawing.shapes[1..].iter_mut().zip([-50.0, f32::NAN]) {
+        if let Form::Text { at, label } = &mut shape.form {
+            (at.x, label.size) = (x, 10.0);
+        }
+    }
+    let faults = faults_of(&drawing, frame).join("\n");
+    for kind in ["have the key", "overlaps", "leaves the frame", "at 10 px", "not a number"] {
+        assert!(faults.contains(kind), "`{kind}` is not in:\n{faults}");
+    }
 }
 
 #[test]
