@@ -16,6 +16,7 @@ pub(crate) enum Wakeup {
     /// The broker takes the next request that waits on this process's connection.
     NextRequest(ProcessIndex),
     Coordinator(GroupIndex, CoordinatorTimer),
+    ExpiryCheck,
     Consumer(ProcessIndex, ConsumerTimer),
 }
 
@@ -37,6 +38,8 @@ pub(crate) enum ConsumerTimer {
     PollDeadline,
     Heartbeat,
     Metadata,
+    /// A worker finishes its record.
+    Pool,
 }
 
 #[derive(Clone, Debug, Default)]

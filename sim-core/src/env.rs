@@ -7,7 +7,7 @@ use crate::log::Logs;
 use crate::measure::{LaneEditor, Meter};
 use crate::network::{Delivery, Network};
 use crate::protocol::{Body, Header, MemberId, Message, Response};
-use crate::scenario::{GroupIndex, MemberIndex};
+use crate::scenario::{Application, GroupIndex, MemberIndex};
 use crate::time::Time;
 use crate::trace::{EventId, Tracer, What};
 
@@ -25,6 +25,8 @@ pub(crate) struct Env {
     pub troubles: Vec<Option<EventId>>,
     /// How many member ids each group has used.
     pub serials: Vec<u32>,
+    /// When each group's downstream service has done all that it was given.
+    pub downstreams: Vec<Time>,
     /// No action happens and nobody looks before this, so a consumer may skip ahead to it.
     pub undisturbed_until: Time,
 }
@@ -57,6 +59,17 @@ impl Env {
     pub fn new_member_id(&mut self, group: GroupIndex, member: MemberIndex) -> MemberId {
         self.serials[group] += 1;
         MemberId { member, serial: self.serials[group] }
+    }
+
+    /// When work on `records` is done that begins now, and would take `own` but for the downstream
+    /// service. The service takes its callers in turn.
+    pub fn work(&mut self, group: GroupIndex, app: &Application, records: u64, own: Time) -> Time {
+        if app.downstream.is_none() {
+            return self.now + own;
+        }
+        let free_at = &mut self.downstreams[group];
+        *free_at = self.now.max(*free_at) + app.downstream_time(records);
+        (self.now + own).max(*free_at)
     }
 
     /// Where actors report who can read what.

@@ -56,7 +56,6 @@ pub struct Runner {
     world: World,
     checkpoints: Vec<World>,
     wakeups: u64,
-    /// Held by the copies of the logs in the checkpoints.
     checkpoint_bytes: u64,
 }
 
@@ -76,15 +75,14 @@ impl Runner {
         while self.checkpoints.len() as u64 <= CHECKPOINTS {
             let next = Time(self.scenario.duration.0 * self.checkpoints.len() as u64 / CHECKPOINTS);
             let arrived = self.world.advance(next, &mut wakeups);
-            let env = &self.world.env;
-            let bytes = self.checkpoint_bytes + env.logs.bytes() + env.tracer.bytes();
+            let bytes = self.checkpoint_bytes + self.world.bytes() + self.world.env.tracer.bytes();
             if self.wakeups > MAX_WAKEUPS && !arrived || bytes > MAX_BYTES {
                 return Err(TooMuchWork { reached: self.now() });
             }
             if !arrived {
                 return Ok(false);
             }
-            self.checkpoint_bytes += env.logs.bytes();
+            self.checkpoint_bytes += self.world.bytes();
             let trace = self.world.env.tracer.trace.take();
             self.checkpoints.push(self.world.clone());
             self.world.env.tracer.trace = trace;

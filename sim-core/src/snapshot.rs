@@ -1,6 +1,7 @@
 //! The whole world at one instant, as plain data.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::Partition;
@@ -33,6 +34,28 @@ pub struct GroupView {
     /// Whom the coordinator counts as members, in order of id.
     pub seats: Vec<SeatView>,
     pub partitions: Vec<PartitionView>,
+    /// The partition of `__consumer_offsets` that the group's id hashes to.
+    pub offsets_partition: u32,
+    /// The group's latest records there, oldest first.
+    pub commit_records: Vec<CommitRecord>,
+}
+
+impl GroupView {
+    /// The partitions that `kafka-consumer-groups.sh --describe` has a row for.
+    pub fn described(&self) -> impl Iterator<Item = &PartitionView> {
+        self.partitions.iter().filter(|view| view.committed.is_some() || view.assigned_to.is_some())
+    }
+}
+
+/// A record of `__consumer_offsets`. Its key is the group and `partition`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CommitRecord {
+    /// Counts the group's commit records since 0:00.
+    pub serial: u64,
+    pub at: Time,
+    pub partition: Partition,
+    /// The value. `None` is the tombstone of a commit that expired.
+    pub offset: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -82,8 +105,28 @@ pub struct PartitionView {
     pub state: LaneState,
     pub log_end: u64,
     pub committed: Option<u64>,
-    /// The next record that a running holder would process.
+    /// The next record that `poll()` would return to a running holder.
+    pub position: Option<u64>,
+    /// The next record that a running holder would process, or hand to its workers.
     pub next: Option<u64>,
+    /// The offset after the furthest record that anyone has finished.
+    pub processed: u64,
+    /// The age of the first record beyond the commit.
+    pub lag_time: Option<Time>,
+    /// Records that worker pools have yet to finish.
+    pub backlog: u64,
+    /// The last few ranges that were processed more than once, in order.
+    pub repeated: Vec<Range<u64>>,
+    /// The last few ranges that were passed and never processed, in order.
+    pub lost: Vec<Range<u64>>,
+    /// Whom the coordinator would name as its consumer, alive or not.
+    pub assigned_to: Option<MemberId>,
+}
+
+impl PartitionView {
+    pub fn lag(&self) -> Option<u64> {
+        self.committed.map(|committed| self.log_end - committed)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,6 +141,8 @@ pub struct ProcessView {
     pub poll_time_left: Option<Time>,
     /// Records polled and not yet processed.
     pub batch_left: u64,
+    /// Records that its worker pool has yet to finish.
+    pub backlog: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

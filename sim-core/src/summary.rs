@@ -33,6 +33,9 @@ pub struct GroupSummary {
     pub lost: u64,
     pub peak_lag: u64,
     pub end_lag: u64,
+    pub peak_lag_time: Time,
+    pub end_lag_time: Time,
+    pub backlog: u64,
     pub failures: Failures,
     pub errors: BTreeMap<&'static str, u64>,
 }
@@ -157,6 +160,9 @@ impl GroupSummary {
             ("lost", Number(self.lost)),
             ("peak_lag", Number(self.peak_lag)),
             ("end_lag", Number(self.end_lag)),
+            ("peak_lag_ms", Number(self.peak_lag_time.millis())),
+            ("end_lag_ms", Number(self.end_lag_time.millis())),
+            ("backlog", Number(self.backlog)),
             ("failures", table(failures)),
             ("errors", Node::Tally(errors.collect())),
         ])

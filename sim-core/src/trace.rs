@@ -19,6 +19,19 @@ pub struct Trace {
     /// In order of time.
     pub events: Vec<Event>,
     pub lanes: BTreeMap<(GroupIndex, Partition), Vec<Span>>,
+    /// For each group, evenly spaced from 0:00 to the end.
+    pub lag: Vec<Vec<LagSample>>,
+}
+
+/// How far behind a group is at one instant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LagSample {
+    pub at: Time,
+    pub records: u64,
+    /// The age of the oldest of those records.
+    pub time: Time,
+    /// Records that worker pools have yet to finish, which lag does not show.
+    pub backlog: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,6 +98,10 @@ pub enum MemberEvent {
         reaction: Reaction,
     },
     Resubscribed,
+    /// The application called `seek()`, and these are its new positions.
+    Sought(Rc<[(Partition, u64)]>),
+    /// The process died while its worker pool held this many records.
+    PoolLost(u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,6 +172,16 @@ pub enum GroupEvent {
         generation: i32,
         members: Assignments,
     },
+    Offsets(OffsetEvent),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum OffsetEvent {
+    /// An operator wrote these commits.
+    Reset(Rc<[(Partition, u64)]>),
+    /// The reset tool found that the group still has members.
+    ResetRefused,
+    Expired(Rc<[Partition]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -213,6 +240,7 @@ pub enum Removal {
 pub enum TopicEvent {
     Grown { partitions: u32 },
     Produced { records: u64 },
+    RateChanged { records_per_kilosecond: u64 },
 }
 
 /// A stretch of one lane. It lasts until the next one, or the end of the run.

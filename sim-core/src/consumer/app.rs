@@ -22,6 +22,8 @@ pub(super) enum Step {
     CommitOnClose,
     BeginClosing,
     Callback(Callback, Rc<[Partition]>),
+    /// The rest of a callback that began with a commit.
+    RunCallback(Callback, Rc<[Partition]>),
     /// Give up every partition before leaving (`onLeavePrepare`).
     LetGo,
     Leave,
@@ -45,6 +47,8 @@ pub(super) enum Wait {
     Callback(Callback, Rc<[Partition]>),
     /// Blocked on the commit with this correlation number.
     Commit(u32),
+    /// Blocked until the worker pool holds no more than this many records.
+    Pool(u64),
     Sleep,
     /// A leader is blocked on metadata.
     Metadata,
@@ -80,7 +84,7 @@ impl Consumer {
             Wait::Batch => self.finish_stretch(env),
             Wait::Callback(callback, partitions) => self.finish_callback(env, callback, partitions),
             Wait::Commit(_) => self.time_out_commit(env),
-            Wait::Nothing | Wait::InPoll | Wait::Sleep | Wait::Metadata => {}
+            Wait::Nothing | Wait::InPoll | Wait::Pool(_) | Wait::Sleep | Wait::Metadata => {}
         }
         self.nudge(env);
     }
@@ -98,6 +102,7 @@ impl Consumer {
             Step::CommitOnClose => self.commit_on_close(env),
             Step::BeginClosing => self.protocol().begin_closing(self),
             Step::Callback(callback, partitions) => self.begin_callback(env, callback, partitions),
+            Step::RunCallback(callback, partitions) => self.run_callback(env, callback, partitions),
             Step::LetGo => self.let_go_to_leave(env),
             Step::Leave => self.protocol().leave(self, env),
             Step::Sleep(time) => self.wait_for(env, Wait::Sleep, time),
@@ -111,6 +116,10 @@ impl Consumer {
                 self.membership = Membership::default();
                 self.reconciler = Reconciler::default();
                 self.metadata = env.logs.partition_counts().clone();
+            }
+            Step::Exit(_) if self.pool.backlog > 0 => {
+                self.plan.push_front(step);
+                self.await_pool(0);
             }
             Step::Exit(exit) => {
                 self.record_trouble(env, MemberEvent::Exited(exit));
@@ -157,11 +166,22 @@ impl Consumer {
             env,
             MemberEvent::CallbackBegan { callback, partitions: partitions.clone(), generation },
         );
+        if callback != Callback::Assigned {
+            self.release(env, &partitions, false);
+        }
+        if callback == Callback::Revoked && self.launch.app.commit_on_revoke {
+            self.plan.push_front(Step::RunCallback(callback, partitions));
+            self.commit_on_revoke(env);
+        } else {
+            self.run_callback(env, callback, partitions);
+        }
+    }
+
+    fn run_callback(&mut self, env: &mut Env, callback: Callback, partitions: Rc<[Partition]>) {
         let each = if callback == Callback::Assigned {
             self.holdings.add(&partitions, None);
             self.launch.app.on_assign
         } else {
-            self.release(env, &partitions, false);
             self.holdings.remove(&partitions);
             self.launch.app.on_revoke
         };

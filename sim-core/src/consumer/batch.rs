@@ -41,9 +41,10 @@ impl Batch {
     }
 
     /// Takes up to `most` records of one partition off the front.
-    fn pop(&mut self, most: u64) -> Option<(Partition, Range<u64>)> {
+    pub(super) fn pop(&mut self, most: u64) -> Option<(Partition, Range<u64>)> {
         let (partition, offsets) = self.left.front_mut()?;
-        let taken = (*partition, offsets.start..offsets.end.min(offsets.start + most));
+        let taken =
+            (*partition, offsets.start..offsets.end.min(offsets.start.saturating_add(most)));
         offsets.start = taken.1.end;
         if offsets.is_empty() {
             self.left.pop_front();
@@ -63,6 +64,9 @@ impl Batch {
 
 impl Consumer {
     pub(super) fn begin_stretch(&mut self, env: &mut Env) {
+        if let Some(workers) = self.launch.app.workers {
+            return self.hand_off(env, workers);
+        }
         let batch = &mut self.batch;
         (batch.stretch, batch.throws) = (0, false);
         for (partition, offsets) in &batch.left {
@@ -74,7 +78,8 @@ impl Consumer {
             }
         }
         let records = batch.stretch + u64::from(batch.throws);
-        let takes = self.launch.app.process * records;
+        let app = &self.launch.app;
+        let takes = env.work(self.group, app, records, app.process * records) - env.now;
         if takes >= LONG_BATCH {
             env.tracer.cause = None;
             self.record_trouble(env, MemberEvent::LongBatch { records, takes });
@@ -93,7 +98,7 @@ impl Consumer {
 
     /// Books the records that are done by now, for a crash or an observer in mid-batch.
     pub fn book_progress(&mut self, env: &mut Env) {
-        let each = self.launch.app.process;
+        let each = self.launch.app.process.max(self.launch.app.downstream_time(1));
         if self.wait != Wait::Batch || each == Time::ZERO {
             return;
         }

@@ -52,6 +52,14 @@ impl Consumer {
         }
     }
 
+    pub(super) fn commit_on_revoke(&mut self, env: &mut Env) {
+        match self.send_commit(env, false) {
+            Ok(Some(commit)) => self.wait_for(env, Wait::Commit(commit), COMMIT_TIMEOUT),
+            Ok(None) => {}
+            Err(exception) => self.raise(env, exception),
+        }
+    }
+
     pub(super) fn commit_async(&mut self, env: &mut Env) {
         self.commit_by_hand(env);
     }

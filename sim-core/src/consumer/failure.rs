@@ -11,6 +11,30 @@ use crate::trace::{Exit, MemberEvent, Reaction};
 
 impl Consumer {
     pub(super) fn handle_failure(&mut self, env: &mut Env, partition: Partition, offset: u64) {
+        match self.dispose_of_failure(env, partition, offset) {
+            Reaction::Retry(retry @ (Retry::Resubscribe | Retry::Reopen)) => {
+                self.plan_resubscribing(env, retry);
+            }
+            Reaction::GiveUp(GiveUp::Exit) => {
+                self.abandon_batch();
+                self.plan_exit(Exit::GaveUp);
+            }
+            Reaction::GiveUp(GiveUp::Drop) => self.plan.push_front(Step::Process),
+            // The application waits until the record is safe elsewhere, and goes on with the batch.
+            _ => {
+                self.plan.push_front(Step::Process);
+                self.plan.push_front(Step::Sleep(env.network.round_trip()));
+            }
+        }
+    }
+
+    /// Decides on a reaction, and does the part of it that any thread can do.
+    pub(super) fn dispose_of_failure(
+        &mut self,
+        env: &mut Env,
+        partition: Partition,
+        offset: u64,
+    ) -> Reaction {
         let flaw = env.logs.throw(self.group, partition, offset);
         let policy = &self.launch.app.on_error;
         let retries = match policy.retry {
@@ -28,10 +52,9 @@ impl Consumer {
         let meter = &mut env.meters[self.group];
         meter.failures.thrown += 1;
         match reaction {
-            Reaction::Retry(retry @ (Retry::Resubscribe | Retry::Reopen)) => {
+            Reaction::Retry(Retry::Resubscribe | Retry::Reopen) => {
                 meter.failures.resubscribed += 1;
                 self.resubscribes.insert((partition, offset), retries + 1);
-                self.plan_resubscribing(env, retry);
             }
             Reaction::Retry(Retry::Resend { topic }) => {
                 meter.failures.resent += 1;
@@ -44,17 +67,12 @@ impl Consumer {
             }
             Reaction::GiveUp(GiveUp::Park) => {
                 meter.failures.parked += 1;
-                self.hand_on(env, partition, offset);
+                meter.ledger.cover(partition, offset..offset + 1);
             }
-            Reaction::GiveUp(GiveUp::Drop) => {
-                meter.failures.dropped += 1;
-                self.plan.push_front(Step::Process);
-            }
-            Reaction::GiveUp(GiveUp::Exit) => {
-                self.abandon_batch();
-                self.plan_exit(Exit::GaveUp);
-            }
+            Reaction::GiveUp(GiveUp::Drop) => meter.failures.dropped += 1,
+            Reaction::GiveUp(GiveUp::Exit) => {}
         }
+        reaction
     }
 
     fn plan_resubscribing(&mut self, env: &Env, retry: Retry) {
@@ -86,13 +104,6 @@ impl Consumer {
     ) {
         let number = from.number % env.logs.partition_counts()[topic];
         env.logs.append(Partition { topic, number }, 1, flaw, env.now);
-        self.hand_on(env, from, offset);
-    }
-
-    /// The application waits until the record is safe elsewhere, and goes on with the batch.
-    fn hand_on(&mut self, env: &mut Env, partition: Partition, offset: u64) {
-        env.meters[self.group].ledger.cover(partition, offset..offset + 1);
-        self.plan.push_front(Step::Process);
-        self.plan.push_front(Step::Sleep(env.network.round_trip()));
+        env.meters[self.group].ledger.cover(from, offset..offset + 1);
     }
 }

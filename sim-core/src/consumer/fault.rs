@@ -58,6 +58,7 @@ impl Consumer {
         self.record_trouble(env, MemberEvent::Crashed);
         self.book_progress(env);
         self.end(env, Life::Crashed);
+        self.lose_pool(env);
     }
 
     pub(super) fn end(&mut self, env: &mut Env, life: Life) {

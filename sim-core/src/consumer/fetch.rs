@@ -11,7 +11,7 @@ use crate::log::Logs;
 use crate::measure::Ledger;
 use crate::partition::Partition;
 use crate::protocol::{Exception, Header, Request};
-use crate::scenario::OffsetReset;
+use crate::scenario::{OffsetReset, Reposition, Target};
 use crate::time::Time;
 use crate::trace::{Exit, MemberEvent};
 
@@ -151,12 +151,35 @@ impl Consumer {
                 self.holdings.iter().filter(unplaced).map(|holding| holding.partition).collect();
             self.holdings.lookup = Some(self.send(env, Request::OffsetFetch(partitions), true));
         }
+        if !self.seeks.is_empty() && self.holdings.lookup.is_none() {
+            self.seek(env);
+        }
         if !self.faults.isolated() {
             let room = u64::from(self.launch.config.max_poll_records);
             self.holdings.fill(&mut self.batch, &env.logs, env.now, room);
             self.batch.polled_at = env.now;
         }
         !self.batch.is_empty()
+    }
+
+    pub fn ask_to_seek(&mut self, env: &mut Env, seek: Reposition) {
+        self.seeks.push(seek);
+        self.nudge(env);
+    }
+
+    /// Only positions move. The group's commits follow with the member's next commit.
+    fn seek(&mut self, env: &mut Env) {
+        self.holdings.draining = None;
+        for seek in core::mem::take(&mut self.seeks) {
+            let held = self.holdings.held.iter_mut().filter(|held| seek.covers(held.partition));
+            let moved = held.filter_map(|Holding { partition, position }| {
+                let offset = env.logs.locate(*partition, seek.to, (*position)?, env.now);
+                Some((*partition, *position.insert(offset)))
+            });
+            let sought = MemberEvent::Sought(moved.collect());
+            env.tracer.cause = None;
+            self.record(env, sought);
+        }
     }
 
     pub(super) fn handle_offsets(
@@ -178,6 +201,9 @@ impl Consumer {
                 (Some(offset), _) => offset,
                 (None, OffsetReset::Earliest) => 0,
                 (None, OffsetReset::Latest) => env.logs.end(partition, env.now),
+                (None, OffsetReset::ByDuration(age)) => {
+                    env.logs.locate(partition, Target::Time(env.now - age), 0, env.now)
+                }
                 (None, OffsetReset::None) => {
                     self.raise(env, Exception::NoOffsetForPartition);
                     return self.fail(env, Exit::Raised(Exception::NoOffsetForPartition));

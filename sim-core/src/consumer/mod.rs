@@ -13,6 +13,7 @@ mod fault;
 mod fetch;
 mod incremental;
 mod poll;
+mod pool;
 mod protocol;
 mod status;
 
@@ -27,13 +28,14 @@ pub(crate) use self::classic::{compute_assignments, group_topics};
 use self::fault::Faults;
 use self::fetch::Holdings;
 use self::incremental::Reconciler;
+use self::pool::Pool;
 use crate::agenda::{ConsumerTimer, Timer, Wakeup};
 use crate::assignor::Assignor;
 use crate::env::Env;
 use crate::network::Delivery;
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::{Api, Body, Header, MemberId, Message, ProcessIndex, Request, Response};
-use crate::scenario::{GroupIndex, Launch, Source};
+use crate::scenario::{GroupIndex, Launch, Reposition, Source};
 use crate::time::Time;
 use crate::trace::{EventId, Exit, MemberEvent, What};
 
@@ -66,6 +68,9 @@ pub(crate) struct Consumer {
     reconciler: Reconciler,
     pub holdings: Holdings,
     pub batch: Batch,
+    pub pool: Pool,
+    /// Calls of `seek()` that wait for the application thread.
+    seeks: Vec<Reposition>,
     /// Each topic's number of partitions at the last refresh.
     metadata: Rc<[u32]>,
 
@@ -89,6 +94,7 @@ pub(crate) struct Consumer {
     poll_deadline: Timer,
     heartbeat_timer: Timer,
     metadata_timer: Timer,
+    pool_timer: Timer,
 }
 
 impl Consumer {
@@ -103,6 +109,8 @@ impl Consumer {
             reconciler: Reconciler::default(),
             holdings: Holdings::default(),
             batch: Batch::default(),
+            pool: Pool::default(),
+            seeks: Vec::new(),
             metadata: env.logs.partition_counts().clone(),
             plan: VecDeque::new(),
             wait: Wait::InPoll,
@@ -118,6 +126,7 @@ impl Consumer {
             poll_deadline: timer(ConsumerTimer::PollDeadline),
             heartbeat_timer: timer(ConsumerTimer::Heartbeat),
             metadata_timer: timer(ConsumerTimer::Metadata),
+            pool_timer: timer(ConsumerTimer::Pool),
             launch,
         };
         consumer.subscribe(env);
@@ -151,6 +160,7 @@ impl Consumer {
             ConsumerTimer::PollDeadline => &mut self.poll_deadline,
             ConsumerTimer::Heartbeat => &mut self.heartbeat_timer,
             ConsumerTimer::Metadata => &mut self.metadata_timer,
+            ConsumerTimer::Pool => &mut self.pool_timer,
         }
     }
 
@@ -164,6 +174,7 @@ impl Consumer {
             ConsumerTimer::PollDeadline => self.handle_poll_deadline(env),
             ConsumerTimer::Heartbeat => self.protocol().handle_heartbeat_timer(self, env),
             ConsumerTimer::Metadata => self.refresh_metadata(env),
+            ConsumerTimer::Pool => self.handle_pool_timer(env),
         }
     }
 

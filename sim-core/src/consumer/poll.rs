@@ -98,7 +98,8 @@ impl Consumer {
         let timers = [self.heartbeat_timer.deadline(), self.metadata_timer.deadline()];
         let quiet_until = timers.into_iter().flatten().fold(env.undisturbed_until, Time::min);
         let until = quiet_until.min(self.next_auto_commit) - TICK;
-        if until < env.now + TICK || self.unanswered > 0 || !config.auto_commit {
+        let plain = self.launch.app.workers.is_none() && self.launch.app.downstream.is_none();
+        if until < env.now + TICK || self.unanswered > 0 || !config.auto_commit || !plain {
             return env.now;
         }
         let busiest = self.holdings.busiest_tick(&env.logs);

@@ -24,6 +24,7 @@ impl Consumer {
             owned: self.owned(),
             poll_time_left: in_group.then_some(poll_time_left),
             batch_left: self.batch.left().map(|(_, offsets)| offsets.end - offsets.start).sum(),
+            backlog: self.pool.backlog,
         }
     }
 

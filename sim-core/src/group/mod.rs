@@ -7,18 +7,20 @@ mod migration;
 mod offsets;
 
 use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 pub(crate) use self::classic::ClassicGroup;
 pub(crate) use self::consumer::{Applicant, ConsumerGroup};
 use self::migration::{Handover, Transferee};
-pub(crate) use self::offsets::Offsets;
+pub(crate) use self::offsets::{Commit, Offsets, offsets_partition};
 use crate::agenda::CoordinatorTimer;
 use crate::env::Env;
-use crate::partition::Partition;
-use crate::protocol::{Api, ErrorCode, Header, Request, Response};
+use crate::partition::{Partition, TopicIndex};
+use crate::protocol::{Api, ErrorCode, Header, MemberId, Request, Response};
 use crate::scenario::{BrokerConfig, GroupIndex, GroupProtocol, Scenario};
 use crate::snapshot::GroupView;
 use crate::time::Time;
+use crate::trace::GroupState;
 
 /// `None` is an answer that is held, or was sent on the way.
 type Outcome = Result<Option<Response>, ErrorCode>;
@@ -114,13 +116,31 @@ impl Coordinator {
             Group::Classic(group) => group.check_commit(env, header, instance)?,
             Group::Consumer(group) => group.check_commit(header, offsets)?,
         }
-        // Lag only grows between commits, so its peaks are just before them.
-        let meter = &mut env.meters[self.index];
-        meter.peak_lag = meter.peak_lag.max(self.offsets.lag(&env.logs, env.now));
-        for &(partition, offset) in offsets {
-            self.offsets.commit(partition, offset);
-        }
+        self.offsets.commit(env, self.index, offsets);
         Ok(Some(Response::Done(Api::OffsetCommit)))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        match &self.group {
+            Group::Classic(group) => group.state == GroupState::Empty,
+            Group::Consumer(group) => group.is_empty(),
+        }
+    }
+
+    /// Each member's partitions, as `--describe` shows them.
+    pub fn assignments(&self) -> Vec<(MemberId, Rc<[Partition]>)> {
+        match &self.group {
+            Group::Classic(group) => group.assignments(),
+            Group::Consumer(group) => group.assignments(),
+        }
+    }
+
+    /// The instant from which a commit's retention counts, unless it cannot expire now.
+    pub fn unused_since(&self, topic: TopicIndex, committed: Time) -> Option<Time> {
+        match &self.group {
+            Group::Classic(group) => group.unused_since(topic, committed),
+            Group::Consumer(group) => (!group.subscribes_to(topic)).then_some(committed),
+        }
     }
 
     /// Everything but the partitions.

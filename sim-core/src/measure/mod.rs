@@ -20,6 +20,7 @@ pub struct Meter {
     pub rebalances: u64,
     pub evictions: u64,
     pub peak_lag: u64,
+    pub peak_lag_time: Time,
     pub failures: Failures,
     pub errors: BTreeMap<&'static str, u64>,
 }
@@ -32,6 +33,7 @@ impl Meter {
             rebalances: 0,
             evictions: 0,
             peak_lag: 0,
+            peak_lag_time: Time::ZERO,
             failures: Failures::default(),
             errors: BTreeMap::new(),
         }

@@ -6,13 +6,15 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::settings::{self, Settings};
-use super::{Fault, KeyedRecord, Produce, Records, Topic, limits, not_simulated, topics};
+use super::{
+    Fault, KeyedRecord, Produce, Records, Reposition, Target, Topic, limits, not_simulated, topics,
+};
 use crate::document::{Error, Item, Table, Value, format_duration, suggest};
 use crate::partition::TopicIndex;
 use crate::time::Time;
 
 /// Each verb, and the keys that may go with it.
-const VERBS: [(&str, &[&str]); 9] = [
+const VERBS: [(&str, &[&str]); 12] = [
     ("start", &["for"]),
     ("stop", &["for"]),
     ("crash", &["for"]),
@@ -22,6 +24,9 @@ const VERBS: [(&str, &[&str]); 9] = [
     ("roll", &["down", "gap", "config", "batch", "surge", "new_names"]),
     ("grow", &["partitions"]),
     ("produce", &["count", "records", "partition", "fails"]),
+    ("rate", &["to", "for"]),
+    ("seek", &["to", "by", "topic", "partition"]),
+    ("reset", &["to", "by", "topic", "partition"]),
 ];
 
 pub(super) struct Written<'a> {
@@ -37,6 +42,9 @@ pub(super) enum Deed {
     Roll(Roll),
     Grow { topic: TopicIndex, partitions: u32 },
     Produce(Produce),
+    Rate { topic: TopicIndex, to: u64, lasts: Option<Time> },
+    Seek(Reposition),
+    Reset(Reposition),
 }
 
 /// What happens to one member.
@@ -138,6 +146,13 @@ fn deed(
             let partitions = topics::partition_count(action.require("partitions")?)?;
             return Ok(Deed::Grow { topic, partitions });
         }
+        "rate" => {
+            let to = action.require("to")?.thousandths(limits::RATE)?;
+            let lasts = action.optional("for", limits::duration)?;
+            return Ok(Deed::Rate { topic: topics::find(topics, target)?, to, lasts });
+        }
+        "seek" => return reposition(action, topics).map(Deed::Seek),
+        "reset" => return reposition(action, topics).map(Deed::Reset),
         "start" => Change::Start,
         "stop" => Change::Stop,
         "crash" => Change::Crash,
@@ -182,6 +197,28 @@ fn produce(action: &Table, topic: TopicIndex) -> Result<Produce, Error> {
     })?;
     let partition = partition.map(|number| number as u32);
     Ok(Produce { topic, partition, records, fails: fails.unwrap_or(0) })
+}
+
+fn reposition(action: &Table, topics: &[Topic]) -> Result<Reposition, Error> {
+    let to = match (action.get("to"), action.get("by")) {
+        (Some(to), None) => match (&to.value, to.text()) {
+            (Value::Integer(_), _) => Target::Offset(to.number(0..=u64::MAX)?),
+            (_, Ok("earliest")) => Target::Earliest,
+            (_, Ok("latest")) => Target::Latest,
+            _ => Target::Time(limits::duration(to).map_err(|_| {
+                to.must_be("\"earliest\", \"latest\", an offset, or a time such as \"30s\"")
+            })?),
+        },
+        (None, Some(&Item { value: Value::Integer(records), .. })) => Target::Shift(records),
+        (None, Some(by)) => return Err(by.must_be("a whole number of records, such as -100")),
+        _ => return Err(Error::new(action.line, "this action needs either `to` or `by`")),
+    };
+    let partition = action.optional("partition", |item| item.number(0..=u32::MAX.into()))?;
+    let topic = match partition {
+        Some(_) => Some(topics::find(topics, action.require("topic")?)?),
+        None => action.optional("topic", |name| topics::find(topics, name))?,
+    };
+    Ok(Reposition { topic, partition: partition.map(|number| number as u32), to })
 }
 
 fn keyed_record(item: &Item) -> Result<KeyedRecord, Error> {

@@ -3,18 +3,24 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::{Application, CommitStyle, ErrorPolicy, GiveUp, Retry, Source, Topic, limits, topics};
+use super::{
+    Application, CommitStyle, ErrorPolicy, GiveUp, Retry, Source, Topic, Workers, limits, topics,
+};
 use crate::document::{Error, Item, Table};
 use crate::partition::TopicIndex;
 use crate::time::Time;
 
-pub(super) const KEYS: [&str; 12] = [
+pub(super) const KEYS: [&str; 16] = [
     "subscribe",
     "assign",
     "process",
     "on_revoke",
     "on_assign",
     "commit",
+    "commit_on_revoke",
+    "workers",
+    "queue",
+    "downstream",
     "on_error",
     "max_retries",
     "retry_delay",
@@ -48,14 +54,27 @@ impl<'a> Levels<'a> {
 pub(super) fn read(levels: Levels, topics: &[Topic]) -> Result<Application, Error> {
     let commit = levels.get("commit").map_or(Ok(0), |c| c.choice(&["sync", "async", "before"]))?;
     let dead_letters = levels.topic("dead_letter_topic", topics)?;
+    let workers = workers(levels)?;
+    let downstream =
+        levels.get("downstream").map(|rate| rate.thousandths(limits::RATE)).transpose()?;
     Ok(Application {
         source: source(levels, topics, dead_letters)?,
         process: levels.duration("process", Time::from_millis(1))?,
         on_revoke: levels.duration("on_revoke", Time::ZERO)?,
         on_assign: levels.duration("on_assign", Time::ZERO)?,
         commit: [CommitStyle::Sync, CommitStyle::Async, CommitStyle::Before][commit],
-        on_error: error_policy(levels, topics, dead_letters)?,
+        commit_on_revoke: levels.get("commit_on_revoke").map_or(Ok(false), Item::bool)?,
+        workers,
+        downstream: downstream.filter(|&rate| rate > 0),
+        on_error: error_policy(levels, topics, dead_letters, workers.is_some())?,
     })
+}
+
+fn workers(levels: Levels) -> Result<Option<Workers>, Error> {
+    let number =
+        |key, default| levels.get(key).map_or(Ok(default), |item| item.number(0..=limits::POOL));
+    let (threads, queue) = (number("workers", 0)?, number("queue", 10_000)?);
+    Ok((threads > 0).then_some(Workers { threads, queue }))
 }
 
 fn source(
@@ -102,7 +121,16 @@ fn error_policy(
     levels: Levels,
     topics: &[Topic],
     dead_letters: Option<TopicIndex>,
+    pooled: bool,
 ) -> Result<ErrorPolicy, Error> {
+    // What a worker throws never reaches the thread that owns the consumer.
+    for item in ["on_error", "give_up"].into_iter().filter_map(|key| levels.get(key)) {
+        if pooled && matches!(item.text(), Ok("exit" | "resubscribe" | "reopen")) {
+            return Err(
+                item.must_be("a reaction that leaves the consumer alone when there are `workers`")
+            );
+        }
+    }
     let ending = |item: &Item| {
         Ok(match GIVE_UP[item.choice(GIVE_UP)?] {
             "exit" => GiveUp::Exit,
@@ -117,7 +145,7 @@ fn error_policy(
     let at_cap = levels.get("give_up").map(ending).transpose()?;
     let topic = levels.topic("retry_topic", topics)?;
     let (retry, give_up) = match levels.get("on_error") {
-        None => (None, GiveUp::Exit),
+        None => (None, if pooled { GiveUp::Drop } else { GiveUp::Exit }),
         Some(item) => match ON_ERROR[item.choice(&ON_ERROR)?] {
             "resubscribe" => (Some(Retry::Resubscribe), at_cap.unwrap_or(GiveUp::Exit)),
             "reopen" => (Some(Retry::Reopen), at_cap.unwrap_or(GiveUp::Exit)),

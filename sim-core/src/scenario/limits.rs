@@ -23,6 +23,8 @@ pub const BATCH: Time = Time::from_secs(1_000 * 365 * 24 * 60 * 60);
 pub const RATE: u64 = 10_000_000;
 /// Records in one `produce`.
 pub const COUNT: u64 = 1_000_000_000;
+/// Threads in a worker pool, or records in its queue.
+pub const POOL: u64 = 1_000_000;
 /// Characters in a name, as for Kafka's topics.
 pub const NAME: usize = 249;
 /// Estimated steps of work in one variant.

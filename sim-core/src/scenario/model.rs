@@ -72,6 +72,8 @@ pub struct BrokerConfig {
     pub max_group_size: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub consumer: ConsumerGroupConfig,
+    #[serde(skip_serializing_if = "is_default")]
+    pub offsets: OffsetStorage,
 }
 
 impl BrokerConfig {
@@ -158,12 +160,36 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// The broker's settings for `__consumer_offsets`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct OffsetStorage {
+    pub retention: Time,
+    pub check_interval: Time,
+    pub partitions: u32,
+}
+
+impl Default for OffsetStorage {
+    fn default() -> Self {
+        let [retention, check_interval] = [7 * 24 * 60 * 60, 600].map(Time::from_secs);
+        Self { retention, check_interval, partitions: 50 }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Topic {
     pub name: String,
     pub partitions: u32,
     /// Background records in 1,000 seconds, so that a `rate` of 0.5 stays a whole number.
     pub records_per_kilosecond: u64,
+    pub skew: Option<Skew>,
+}
+
+/// A part of the background records has one key, and so goes to one partition.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Skew {
+    pub thousandths: u64,
+    /// Without one, the hot partition is the first.
+    pub key: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -235,6 +261,8 @@ pub enum OffsetReset {
     Latest,
     Earliest,
     None,
+    /// From the first record that is at most this old (KIP-1106).
+    ByDuration(Time),
 }
 
 /// The user's code around the consumer.
@@ -249,7 +277,27 @@ pub struct Application {
     pub on_assign: Time,
     /// Used only when auto-commit is off.
     pub commit: CommitStyle,
+    /// Whether `onPartitionsRevoked` calls `commitSync()`.
+    pub commit_on_revoke: bool,
+    pub workers: Option<Workers>,
+    /// Records in 1,000 seconds that a service can take, which the whole group calls.
+    pub downstream: Option<u64>,
     pub on_error: ErrorPolicy,
+}
+
+impl Application {
+    /// How long `records` keep the downstream service busy.
+    pub fn downstream_time(&self, records: u64) -> Time {
+        self.downstream.map_or(Time::ZERO, |rate| Time((Time::from_secs(1_000) * records).0 / rate))
+    }
+}
+
+/// A pool to which the polling thread hands its records.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Workers {
+    pub threads: u64,
+    /// The polling thread blocks while more records than this wait for a thread.
+    pub queue: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -333,6 +381,41 @@ pub enum Verb {
         partitions: u32,
     },
     Produce(Produce),
+    Rate {
+        topic: TopicIndex,
+        records_per_kilosecond: u64,
+    },
+    /// The application calls `seek()` before it next fetches.
+    Seek(MemberIndex, Reposition),
+    /// `kafka-consumer-groups.sh --reset-offsets --execute`.
+    Reset(GroupIndex, Reposition),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Reposition {
+    pub topic: Option<TopicIndex>,
+    pub partition: Option<u32>,
+    pub to: Target,
+}
+
+impl Reposition {
+    pub fn covers(&self, partition: Partition) -> bool {
+        self.topic.is_none_or(|topic| topic == partition.topic)
+            && self.partition.is_none_or(|number| number == partition.number)
+    }
+}
+
+/// A place in a log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Target {
+    Earliest,
+    Latest,
+    Offset(u64),
+    /// So many records on from where one is.
+    Shift(i64),
+    /// The first record that landed at this instant or later.
+    Time(Time),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

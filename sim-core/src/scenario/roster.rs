@@ -208,10 +208,11 @@ impl Roster {
             Verb::Start { launch: Launch { member, .. }, .. }
             | Verb::Stop(member)
             | Verb::Retire(member)
+            | Verb::Seek(member, _)
             | Verb::Crash(member)
             | Verb::Begin(_, member)
             | Verb::End(_, member) => renumber(member),
-            Verb::Grow { .. } | Verb::Produce(_) => true,
+            Verb::Grow { .. } | Verb::Produce(_) | Verb::Rate { .. } | Verb::Reset(..) => true,
         });
     }
 }

@@ -11,6 +11,7 @@ use super::actions::{Change, Deed, Roll, Written};
 use super::roster::{Place, Roster};
 use super::{Action, GroupIndex, Topic, Verb, limits, topics};
 use crate::document::{Error, format_duration};
+use crate::partition::TopicIndex;
 use crate::time::Time;
 
 enum Step<'a> {
@@ -19,6 +20,7 @@ enum Step<'a> {
     Relaunch(&'a Roll, Place),
     /// A roll stops a member's old process, while the new one runs under the same name.
     Retire(Place),
+    Rate(TopicIndex, u64),
 }
 
 struct Schedule<'a> {
@@ -26,6 +28,7 @@ struct Schedule<'a> {
     topics: &'a [Topic],
     roster: &'a mut Roster,
     partition_counts: Vec<u32>,
+    rates: Vec<u64>,
     /// When each group's latest roll takes its last step, and whether it renames.
     rolls: BTreeMap<GroupIndex, (Time, bool)>,
     /// By time, and then in the order planned.
@@ -45,6 +48,7 @@ pub(super) fn spell_out(
         topics,
         roster,
         partition_counts: topics.iter().map(|topic| topic.partitions).collect(),
+        rates: topics.iter().map(|topic| topic.records_per_kilosecond).collect(),
         rolls: BTreeMap::new(),
         pending: BTreeMap::new(),
         planned: 0,
@@ -77,6 +81,7 @@ impl<'a> Schedule<'a> {
             let ((at, _), step) = next.remove_entry();
             let verb = match step {
                 Step::Change(change, member) => self.change(change, member),
+                Step::Rate(topic, rate) => self.rate(topic, rate),
                 Step::Retire(member) => {
                     self.roster.stop(member);
                     Verb::Retire(member)
@@ -120,15 +125,42 @@ impl<'a> Schedule<'a> {
                 Some(Verb::Grow { topic, partitions })
             }
             Deed::Produce(ref produce) => {
-                if let Some(number) = produce.partition {
-                    let item = action.table.require("partition")?;
-                    let count = self.partition_counts[produce.topic];
-                    topics::check_exists(item, &self.topics[produce.topic].name, number, count)?;
-                }
+                self.check_partition(action, Some(produce.topic), produce.partition)?;
                 Some(Verb::Produce(produce.clone()))
+            }
+            Deed::Rate { topic, to, lasts } => {
+                if let Some(lasts) = lasts {
+                    self.plan(action.at + lasts, Step::Rate(topic, self.rates[topic]));
+                }
+                Some(self.rate(topic, to))
+            }
+            Deed::Seek(seek) => {
+                self.check_partition(action, seek.topic, seek.partition)?;
+                Some(Verb::Seek(self.roster.find(action.target, false)?, seek))
+            }
+            Deed::Reset(reset) => {
+                self.check_partition(action, reset.topic, reset.partition)?;
+                let group = self.roster.find_group(action.target.text()?, action.target)?;
+                Some(Verb::Reset(group, reset))
             }
         };
         Ok(verb)
+    }
+
+    fn check_partition(
+        &self,
+        action: &Written,
+        topic: Option<TopicIndex>,
+        number: Option<u32>,
+    ) -> Result<(), Error> {
+        let Some((topic, number)) = topic.zip(number) else { return Ok(()) };
+        let item = action.table.require("partition")?;
+        topics::check_exists(item, &self.topics[topic].name, number, self.partition_counts[topic])
+    }
+
+    fn rate(&mut self, topic: TopicIndex, records_per_kilosecond: u64) -> Verb {
+        self.rates[topic] = records_per_kilosecond;
+        Verb::Rate { topic, records_per_kilosecond }
     }
 
     fn change(&mut self, change: Change, member: Place) -> Verb {

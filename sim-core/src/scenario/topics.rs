@@ -3,8 +3,8 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::{Topic, limits, not_simulated};
-use crate::document::{Error, Item, suggest};
+use super::{Skew, Topic, limits, not_simulated};
+use crate::document::{Error, Item, Table, suggest};
 use crate::partition::{Partition, TopicIndex};
 
 pub(super) fn read(items: &[Item]) -> Result<Vec<Topic>, Error> {
@@ -13,7 +13,15 @@ pub(super) fn read(items: &[Item]) -> Result<Vec<Topic>, Error> {
     for item in items {
         limits::at_most(item, topics.len() + 1, limits::TOPICS, "topics")?;
         let table = item.table()?;
-        table.allow_only(&["partitions", "rate", "replicas", "placement", "config"])?;
+        table.allow_only(&[
+            "partitions",
+            "rate",
+            "hot_share",
+            "hot_key",
+            "replicas",
+            "placement",
+            "config",
+        ])?;
         if let Some(key) = ["replicas", "placement", "config"].iter().find_map(|k| table.get(k)) {
             return Err(not_simulated(key, &format!("a topic's `{}`", key.key)));
         }
@@ -26,10 +34,20 @@ pub(super) fn read(items: &[Item]) -> Result<Vec<Topic>, Error> {
             name: limits::name(item, &item.key)?.into(),
             partitions,
             records_per_kilosecond: rate.unwrap_or(0),
+            skew: skew(table)?,
         };
         topics.insert(topics.partition_point(|other: &Topic| other.name < topic.name), topic);
     }
     Ok(topics)
+}
+
+fn skew(topic: &Table) -> Result<Option<Skew>, Error> {
+    let key = topic.optional("hot_key", Item::text)?.map(Into::into);
+    if key.is_none() && topic.get("hot_share").is_none() {
+        return Ok(None);
+    }
+    let thousandths = topic.require("hot_share")?.thousandths(1)?;
+    Ok((thousandths > 0).then_some(Skew { thousandths, key }))
 }
 
 pub(super) fn partition_count(item: &Item) -> Result<u32, Error> {

@@ -17,6 +17,8 @@ use crate::time::Time;
 const STEPS_PER_REJOIN: u64 = 100;
 /// A commit takes one more step for every so many partitions in it.
 const PARTITIONS_PER_STEP: u64 = 8;
+/// Each change to a log is remembered, so that its records can be dated.
+const STEPS_PER_MARK: u64 = 20;
 /// Stands in for an interval of 0.
 const SHORTEST_INTERVAL: Time = Time::from_millis(1);
 
@@ -27,15 +29,21 @@ enum Work {
     Refreshes,
     Polls,
     Rebalances,
+    Records,
+    Changes,
+    Checks,
 }
 
 /// In the order of [`Work`].
-const ADVICE: [&str; 5] = [
+const ADVICE: [&str; 8] = [
     "heartbeats: lower `duration` or `members`, or raise `heartbeat.interval.ms`",
     "commits: lower `duration`, `members` or `partitions`, or commit less often",
     "metadata refreshes: lower `duration` or `members`, or raise `metadata.max.age.ms`",
     "polls: lower `duration`, `rate` or `count`, or raise `max.poll.records`",
     "rebalances: lower `members`, restart fewer of them, or raise a roll's `batch`",
+    "records that are played one by one: lower `duration`, `rate` or `count`",
+    "changes to the logs: lower `partitions`, or use `produce` and `rate` less often",
+    "checks for expired offsets: raise `offsets.retention.check.interval.ms`",
 ];
 
 pub(super) fn check(scenario: &Scenario) -> Result<(), String> {
@@ -96,9 +104,18 @@ impl<'a> Estimate<'a> {
                 Verb::Stop(member) | Verb::Retire(member) | Verb::Crash(member) => {
                     estimate.stop(action.at, member)
                 }
+                Verb::Rate { topic, .. }
+                | Verb::Produce(Produce { topic, partition: None, .. }) => {
+                    estimate.add(Work::Changes, estimate.topics[topic].partitions * STEPS_PER_MARK);
+                }
                 _ => {}
             }
         }
+        let offsets = scenario.broker.offsets;
+        let checks = (scenario.duration - offsets.retention).0 / offsets.check_interval.0;
+        let partitions: u64 = estimate.topics.iter().map(|load| load.partitions).sum();
+        let each = scenario.groups.len() as u64 * partitions / PARTITIONS_PER_STEP;
+        estimate.add(Work::Checks, checks.saturating_mul(1 + each));
         for (since, launch) in core::mem::take(&mut estimate.processes).into_iter().flatten() {
             estimate.live(launch, scenario.duration - since);
         }
@@ -146,7 +163,12 @@ impl<'a> Estimate<'a> {
         let (partitions, records) = self.share(launch);
         let records =
             u128::from(records) * u128::from(life.0) / u128::from(self.scenario.duration.0);
-        let records = (records as u64).min(life.0.checked_div(app.process.0).unwrap_or(u64::MAX));
+        let threads = app.workers.map_or(1, |workers| workers.threads);
+        let capacity = (life * threads).0.checked_div(app.process.0).unwrap_or(u64::MAX);
+        let records = (records as u64).min(capacity);
+        if app.workers.is_some() {
+            self.add(Work::Records, records);
+        }
         let full_batches = records / u64::from(config.max_poll_records);
         let commits = match config.auto_commit {
             true => every(config.auto_commit_interval),
@@ -184,8 +206,16 @@ fn topic_loads(scenario: &Scenario) -> Vec<TopicLoad> {
         records: topic.records_per_kilosecond * seconds / 1_000,
     });
     let mut loads: Vec<_> = loads.collect();
+    let mut rates: Vec<_> = scenario.topics.iter().map(|t| t.records_per_kilosecond).collect();
     for action in &scenario.actions {
         match action.verb {
+            Verb::Rate { topic, records_per_kilosecond: rate } => {
+                let old = core::mem::replace(&mut rates[topic], rate);
+                let from_now =
+                    |rate| rate * ((scenario.duration - action.at).0 / 1_000_000) / 1_000;
+                let records = &mut loads[topic].records;
+                *records = (*records + from_now(rate)).saturating_sub(from_now(old));
+            }
             Verb::Grow { topic, partitions } => loads[topic].partitions = partitions.into(),
             Verb::Produce(Produce { topic, records: Records::Count(count), .. }) => {
                 loads[topic].records += count;

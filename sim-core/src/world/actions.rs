@@ -43,6 +43,15 @@ impl World {
             }
             Verb::Grow { topic, partitions } => self.grow(topic, partitions),
             Verb::Produce(ref produce) => self.produce(produce),
+            Verb::Rate { topic, records_per_kilosecond } => {
+                self.env
+                    .record(What::Topic(topic, TopicEvent::RateChanged { records_per_kilosecond }));
+                self.env.logs.set_rate(topic, records_per_kilosecond, self.env.now);
+            }
+            Verb::Seek(member, seek) => {
+                self.each_process(member, &|consumer, env| consumer.ask_to_seek(env, seek));
+            }
+            Verb::Reset(group, reset) => self.reset_offsets(group, reset),
         }
     }
 

@@ -32,7 +32,7 @@ impl World {
             self.seat_founder(index, process);
         }
         for (partition, _) in self.env.meters[index].lanes.states() {
-            self.groups[index].offsets.commit(partition, 0);
+            self.groups[index].offsets.found(partition);
         }
         self.settle(index);
     }

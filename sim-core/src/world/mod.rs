@@ -3,8 +3,11 @@
 mod actions;
 mod founding;
 mod observe;
+mod offsets;
+mod progress;
 
 use alloc::rc::Rc;
+use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::agenda::{Agenda, Wakeup};
@@ -30,6 +33,9 @@ pub(crate) struct World {
     processes: Vec<Vec<ProcessIndex>>,
     next_action: usize,
     skip_ahead: bool,
+    /// How many samples of lag have been taken, and when the next is due.
+    samples: u64,
+    next_sample: Time,
 }
 
 impl World {
@@ -49,6 +55,7 @@ impl World {
                 tracer: Tracer { trace: Some(Trace::default()), ..Tracer::default() },
                 trace_routine: options.trace_routine,
                 troubles: Vec::new(),
+                downstreams: vec![Time::ZERO; scenario.groups.len()],
                 serials: groups.clone().map(|_| 0).collect(),
                 undisturbed_until: Time::ZERO,
             },
@@ -56,6 +63,8 @@ impl World {
             consumers: Vec::new(),
             processes: scenario.members.iter().map(|_| Vec::new()).collect(),
             next_action: 0,
+            samples: 0,
+            next_sample: Time::ZERO,
             skip_ahead: options.skip_ahead && !scenario.actions.iter().any(fails),
             scenario,
         };
@@ -64,7 +73,14 @@ impl World {
             world.found(group);
         }
         world.queue_next_action();
+        world.queue_expiry_check(world.scenario.broker.offsets.retention);
         world
+    }
+
+    /// About how much a copy of the world has grown in memory.
+    pub fn bytes(&self) -> u64 {
+        let pools = self.consumers.iter().map(|consumer| consumer.pool.bytes());
+        self.env.logs.bytes() + pools.sum::<u64>()
     }
 
     /// Plays everything due up to and including `until`, unless `budget` wake-ups do not suffice.
@@ -73,12 +89,14 @@ impl World {
         while *budget > 0 {
             let Some((at, wakeup)) = self.env.agenda.pop_until(until) else {
                 self.env.now = until;
+                self.sample_lag(until + Time(1));
                 self.consumers
                     .iter_mut()
                     .for_each(|consumer| consumer.book_progress(&mut self.env));
                 return true;
             };
             *budget -= 1;
+            self.sample_lag(at);
             self.env.now = at;
             self.env.tracer.cause = None;
             if self.skip_ahead {
@@ -109,6 +127,7 @@ impl World {
                 let delivery = env.network.next_request(process);
                 self.deliver(delivery);
             }
+            Wakeup::ExpiryCheck => self.expire_offsets(),
             Wakeup::Coordinator(group, timer) => self.groups[group].handle_timer(env, timer),
             Wakeup::Consumer(process, timer) => self.consumers[process].handle_timer(env, timer),
         }

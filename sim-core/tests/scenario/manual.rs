@@ -19,6 +19,7 @@ fn row(&Setting { name, kind, default, help }: &Setting) -> String {
         Kind::ServerAssignors => {
             format!("`{}`", ServerAssignor::ALL.map(ServerAssignor::name).join("`, `"))
         }
+        Kind::OffsetReset => "`latest`, `earliest`, `none`, or such as `by_duration:PT5M`".into(),
         _ => "A name".into(),
     };
     let default = if default.is_empty() { "none".into() } else { format!("`{default}`") };
@@ -49,6 +50,7 @@ fn the_limits_are_stated() {
         ("Actions", limits::ACTIONS as u64),
         ("`rate`", limits::RATE),
         ("`count`, `fails`, `max_retries`", limits::COUNT),
+        ("`workers`, `queue`", limits::POOL),
         ("Work", limits::WORK),
     ];
     let times = [("Durations", limits::DURATION), ("`latency`", limits::LATENCY)];

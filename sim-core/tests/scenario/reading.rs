@@ -36,6 +36,8 @@ fn defaults_are_kafkas() {
         max_session_timeout: Time::from_secs(1_800),
         max_group_size: i32::MAX as u32,
         consumer: ConsumerGroupConfig::default(),
+        offsets: Default::default(),
+        share: Default::default(),
     };
     assert_eq!((&*launch.config, &scenario.broker), (&config, &broker));
     assert_eq!(launch.instance_id, None);

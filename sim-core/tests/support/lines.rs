@@ -151,6 +151,7 @@ impl Lines<'_> {
             GroupEvent::Converted { to, generation, ref members } => {
                 format!("converts to {} at {generation}{}", to.name(), self.assignments(members))
             }
+            GroupEvent::Offsets(ref event) => format!("{event:?}"),
             GroupEvent::Admitted(id) => format!("admits {}", self.id(id)),
             GroupEvent::Removed(id, why) => format!("removes {}: {why:?}", self.id(id)),
             GroupEvent::Replaced { old, new } => {

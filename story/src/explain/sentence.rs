@@ -3,7 +3,7 @@
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{Assignments, Body, Request, Response, STATIC_LEAVE_EPOCH};
 use partiscope_sim::trace::{
-    Callback, EpochCause, EventId, Exit, GroupEvent, MemberEvent, Reconciliation, Removal,
+    Callback, EpochCause, EventId, Exit, GroupEvent, MemberEvent, OffsetEvent, Reconciliation, Removal,
     TopicEvent, What,
 };
 
@@ -45,6 +45,8 @@ pub fn is_alarming(what: &What) -> bool {
             _,
             Crashed | FaultBegan(_) | MissedPollDeadline | Raised(_) | RecordFailed { .. },
         ) => true,
+        What::Member(_, MemberEvent::PoolLost(_)) => true,
+        What::Group(_, GroupEvent::Offsets(event)) => !matches!(event, OffsetEvent::Reset(_)),
         What::Group(_, GroupEvent::Removed(_, why)) => *why != Removal::Left,
         _ => false,
     }
@@ -108,6 +110,11 @@ fn details(side: &Side, what: &What, language: &Language) -> Details {
         },
         What::Member(_, event) => member_details(side, event, language),
         What::Group(_, event) => group_details(side, event, language),
+        What::Topic(index, TopicEvent::RateChanged { records_per_kilosecond: rate }) => {
+            let fraction = format!(".{:03}", rate % 1_000);
+            let rate = number(rate / 1_000) + fraction.trim_end_matches(['0', '.']);
+            ("", vec![topic(index), ("rate", rate)])
+        }
         What::Topic(index, TopicEvent::Grown { partitions }) => {
             ("", vec![topic(index), ("partitions", number(u64::from(*partitions)))])
         }
@@ -120,6 +127,11 @@ fn details(side: &Side, what: &What, language: &Language) -> Details {
 fn group_details(side: &Side, event: &GroupEvent, language: &Language) -> Details {
     let at = |epoch: &i32| ("epoch", epoch.to_string());
     match event {
+        GroupEvent::Offsets(OffsetEvent::Reset(list)) => offsets(side, list, language),
+        GroupEvent::Offsets(OffsetEvent::Expired(list)) => {
+            ("", vec![("partitions", partitions(side, list, language))])
+        }
+        GroupEvent::Share(event) => share_details(side, event, language),
         GroupEvent::Entered { generation, .. } => {
             ("", vec![("generation", generation.to_string())])
         }
@@ -158,6 +170,10 @@ fn member_details(side: &Side, event: &MemberEvent, language: &Language) -> Deta
         MemberEvent::Exited(Exit::Raised(error)) => {
             ("-error", vec![("error", error.name().to_owned())])
         }
+        MemberEvent::Sought(list) => offsets(side, list, language),
+        MemberEvent::PoolLost(records) => {
+            ("", vec![("records", language.count("count.records", *records))])
+        }
         MemberEvent::LongBatch { records, takes } => (
             "",
             vec![
@@ -191,6 +207,19 @@ fn partitions(side: &Side, partitions: &[Partition], language: &Language) -> Str
     } else {
         language.list(&side.partition_labels(partitions))
     }
+}
+
+/// "P0 → 30 and P1 → 28".
+fn offsets(side: &Side, offsets: &[(Partition, u64)], language: &Language) -> Details {
+    let text = if offsets.len() > LISTED {
+        language.count("count.partitions", offsets.len() as u64)
+    } else {
+        let one = |&(partition, offset): &_| {
+            format!("{} → {}", side.partition_label(partition), number(offset))
+        };
+        language.list(&offsets.iter().map(one).collect::<Vec<_>>())
+    };
+    (if offsets.is_empty() { "-empty" } else { "" }, vec![("offsets", text)])
 }
 
 /// "A: P0 and P1; B: P2".

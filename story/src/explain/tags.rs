@@ -5,7 +5,7 @@ use partiscope_sim::protocol::{
 };
 use partiscope_sim::scenario::{Fault, GiveUp, GroupProtocol, MemberIndex, Retry};
 use partiscope_sim::trace::{
-    Callback, GroupEvent, MemberEvent, Reaction, Reconciliation, Removal, TopicEvent, What,
+    Callback, GroupEvent, MemberEvent, OffsetEvent, Reaction, Reconciliation, Removal, TopicEvent, What,
 };
 
 /// Moments that the lanes show, although no one actor brings them about.
@@ -30,7 +30,8 @@ const OTHERS: &str = "all-paused all-flowing started asked-to-stop crashed stall
     PreparingRebalance CompletingRebalance Stable admitted removed left session-expired missed-join \
     missed-sync group-full replaced grown produced Assigning Reconciling missed-revocation \
     stepped-out epoch-rose target-computed must-revoke must-wait reconciled upgraded downgraded \
-    asks-to-join acknowledges asks-to-leave new-assignment";
+    asks-to-join acknowledges asks-to-leave new-assignment rate-changed sought pool-lost \
+    group-reset reset-refused offsets-expired";
 
 pub fn all() -> Vec<&'static str> {
     let messages = APIS.iter().flat_map(|&(api, answer)| [api.name(), answer]);
@@ -52,6 +53,7 @@ pub fn tag(what: &What) -> &'static str {
         }
         What::Member(_, event) => member_tag(event),
         What::Group(_, event) => group_tag(event),
+        What::Topic(_, TopicEvent::RateChanged { .. }) => "rate-changed",
         What::Topic(_, TopicEvent::Grown { .. }) => "grown",
         What::Topic(_, TopicEvent::Produced { .. }) => "produced",
     }
@@ -104,6 +106,11 @@ fn group_tag(event: &GroupEvent) -> &'static str {
         },
         GroupEvent::Converted { to: GroupProtocol::Consumer, .. } => "upgraded",
         GroupEvent::Converted { to: GroupProtocol::Classic, .. } => "downgraded",
+        GroupEvent::Offsets(event) => match event {
+            OffsetEvent::Reset(_) => "group-reset",
+            OffsetEvent::ResetRefused => "reset-refused",
+            OffsetEvent::Expired(_) => "offsets-expired",
+        },
     }
 }
 
@@ -130,6 +137,8 @@ fn member_tag(event: &MemberEvent) -> &'static str {
         MemberEvent::Positioned { from_commit: true, .. } => "positioned",
         MemberEvent::Positioned { from_commit: false, .. } => "offset-reset",
         MemberEvent::Raised(exception) => exception.name(),
+        MemberEvent::Sought(_) => "sought",
+        MemberEvent::PoolLost(_) => "pool-lost",
         MemberEvent::Resubscribed => "resubscribed",
         MemberEvent::RecordFailed { reaction, .. } => match reaction {
             Reaction::Retry(Retry::Resubscribe | Retry::Reopen) => "will-resubscribe",
@@ -194,6 +203,8 @@ pub fn is_incident(what: &What) -> bool {
         What::Member(
             _,
             Started | AskedToStop | Crashed | FaultBegan(_) | FaultEnded(_) | RecordFailed { .. }
-        ) | What::Topic(_, TopicEvent::Grown { .. })
+        ) | What::Member(_, MemberEvent::Sought(_))
+            | What::Group(_, GroupEvent::Offsets(OffsetEvent::Reset(_)))
+            | What::Topic(_, TopicEvent::Grown { .. } | TopicEvent::RateChanged { .. })
     )
 }

@@ -115,6 +115,10 @@ fn setting_value(side: &Side, parts: &[&str]) -> Option<Value> {
         ["process"] => Value::Duration(launch.app.process),
         ["on_revoke"] => Value::Duration(launch.app.on_revoke),
         ["on_assign"] => Value::Duration(launch.app.on_assign),
+        ["workers"] => Value::Number(launch.app.workers.map_or(0, |workers| workers.threads)),
+        ["downstream"] => {
+            launch.app.downstream.map_or(Value::Missing, |rate| Value::Number(rate / 1_000))
+        }
         ["retry_delay"] => Value::Duration(launch.app.on_error.retry_delay),
         ["max_retries"] => {
             launch.app.on_error.max_retries.map_or(Value::Missing, |cap| Value::Number(cap.into()))
@@ -162,6 +166,13 @@ fn state_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> Option<Value>
         ["paused_names"] => {
             Value::Names(paused().map(|view| side.partition_label(view.partition)).collect())
         }
+        ["offsets_partition"] => Value::Number(group.offsets_partition.into()),
+        ["commit_records"] => {
+            Value::Number(group.commit_records.last().map_or(0, |last| last.serial + 1))
+        }
+        ["groups", name, ref figure @ ..] => {
+            summary_value(snapshot.summary.groups.iter().find(|other| other.name == name)?, figure)?
+        }
         ["flowing"] => count(group.partitions.len() - paused().count()),
         ["idle"] => count(running().filter(|process| process.owned.is_empty()).count()),
         ["cooperative"] => {
@@ -190,7 +201,14 @@ fn partition_fact(side: &Side, view: &PartitionView, at: Time, fact: &str) -> Op
         ("log_end", _) => Value::Number(view.log_end),
         ("committed", _) => offset(view.committed),
         ("next", _) => offset(view.next),
-        ("lag", _) => offset(view.committed.map(|committed| view.log_end - committed)),
+        ("lag", _) => offset(view.lag()),
+        ("lag_ms", _) => view.lag_time.map_or(Value::Missing, Value::Duration),
+        ("position", _) => offset(view.position),
+        ("processed", _) => Value::Number(view.processed),
+        ("backlog", _) => Value::Number(view.backlog),
+        ("consumer", _) => Value::Text(
+            view.assigned_to.map_or("none", |id| side.member_name(id.member)).to_owned(),
+        ),
         ("paused_ms", _) => Value::Duration(side.paused_for(view.partition, at)),
         _ => return None,
     })
@@ -223,6 +241,8 @@ fn event_field(side: &Side, instant: Instant, field: &str) -> Option<Value> {
                     "partitions",
                 ) => Some(labels(partitions)),
                 (LongBatch { records, .. }, "records") => Some(Value::Number(*records)),
+                (MemberEvent::PoolLost(records), "records") => Some(Value::Number(*records)),
+                (MemberEvent::Sought(offsets), "offset") => Some(Value::Number(offsets.first()?.1)),
                 (LongBatch { takes, .. }, "takes") => Some(Value::Duration(*takes)),
                 (Positioned { offset, .. } | RecordFailed { offset, .. }, "offset") => {
                     Some(Value::Number(*offset))

@@ -14,6 +14,7 @@ use super::Outcome;
 use crate::agenda::{CoordinatorTimer, Timer, Wakeup};
 use crate::assignor::Assignor;
 use crate::env::Env;
+use crate::partition::{Partition, TopicIndex};
 use crate::protocol::{Api, ErrorCode, Header, MemberId, NO_GENERATION, Request, Response};
 use crate::scenario::{BrokerConfig, GroupIndex};
 use crate::snapshot::{GroupView, SeatView};
@@ -41,6 +42,7 @@ pub(crate) struct ClassicGroup {
     sync_timer: Timer,
     /// The event that brought the present state.
     pub entered: Option<EventId>,
+    entered_at: Option<Time>,
 }
 
 impl ClassicGroup {
@@ -56,6 +58,7 @@ impl ClassicGroup {
             join_timer: Timer::new(Wakeup::Coordinator(index, CoordinatorTimer::Join)),
             sync_timer: Timer::new(Wakeup::Coordinator(index, CoordinatorTimer::Sync)),
             entered: None,
+            entered_at: None,
         }
     }
 
@@ -76,6 +79,22 @@ impl ClassicGroup {
             Request::LeaveGroup => self.handle_leave(env, &header),
             Request::ConsumerGroupHeartbeat(_) => Err(ErrorCode::GroupIdNotFound),
             _ => Err(ErrorCode::UnknownMemberId),
+        }
+    }
+
+    /// What DescribeGroups tells, which is nothing in the middle of a rebalance.
+    pub fn assignments(&self) -> Vec<(MemberId, Rc<[Partition]>)> {
+        let seats = self.roster.seats.iter().filter(|_| self.state == GroupState::Stable);
+        seats.map(|(&id, seat)| (id, seat.assignment.clone())).collect()
+    }
+
+    /// `ClassicGroup.offsetExpirationCondition`. A group that only commits never changes state.
+    pub fn unused_since(&self, topic: TopicIndex, committed: Time) -> Option<Time> {
+        let mut topics = self.roster.seats.values().flat_map(|seat| &seat.join.subscription.topics);
+        match self.state {
+            GroupState::Empty => Some(self.entered_at.unwrap_or(committed)),
+            GroupState::Stable if !topics.any(|&other| other == topic) => Some(committed),
+            _ => None,
         }
     }
 
@@ -157,6 +176,8 @@ impl ClassicGroup {
             target: None,
             seats: seats.collect(),
             partitions: Vec::new(),
+            offsets_partition: 0,
+            commit_records: Vec::new(),
         }
     }
 
@@ -211,6 +232,7 @@ impl ClassicGroup {
 
     fn enter(&mut self, env: &mut Env, state: GroupState) {
         self.state = state;
+        self.entered_at = Some(env.now);
         let generation = self.generation;
         self.entered = Some(self.record(env, GroupEvent::Entered { state, generation }));
     }

@@ -18,7 +18,7 @@ use self::member::{Member, granted_at, partitions};
 use super::{Handover, Outcome};
 use crate::agenda::CoordinatorTimer;
 use crate::env::Env;
-use crate::partition::{Partition, PerPartition};
+use crate::partition::{Partition, PerPartition, TopicIndex};
 use crate::protocol::{ErrorCode, Header, MemberId, Request};
 use crate::scenario::{BrokerConfig, GroupIndex};
 use crate::snapshot::{GroupView, ProgressView, SeatView, TargetView};
@@ -73,6 +73,14 @@ impl ConsumerGroup {
 
     pub fn is_empty(&self) -> bool {
         self.members.is_empty()
+    }
+
+    pub fn subscribes_to(&self, topic: TopicIndex) -> bool {
+        self.members.iter().any(|member| member.terms.topics.contains(&topic))
+    }
+
+    pub fn assignments(&self) -> Vec<(MemberId, Rc<[Partition]>)> {
+        self.members.iter().map(|member| (member.id, partitions(&member.assigned).into())).collect()
     }
 
     pub fn handle_request(
@@ -302,6 +310,8 @@ impl ConsumerGroup {
             target: Some(TargetView { epoch: self.assignment_epoch, assignor: self.assignor() }),
             seats: seats.collect(),
             partitions: Vec::new(),
+            offsets_partition: 0,
+            commit_records: Vec::new(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Every Kafka setting that a scenario may name.
 
 use super::Kind::{
-    Assignors, Bool, Choice, Millis, Name, NotYet, Number, Refused, ServerAssignors, Text,
+    Assignors, Bool, Choice, Millis, Name, NotYet, Number, OffsetReset, Refused, ServerAssignors, Text,
 };
 use super::{Catalogue, Setting};
 use crate::scenario::MigrationPolicy;
@@ -72,7 +72,7 @@ pub const CONSUMER: Catalogue = Catalogue {
         },
         Setting {
             name: "auto.offset.reset",
-            kind: Choice(&["latest", "earliest", "none"]),
+            kind: OffsetReset,
             default: "latest",
             help: "Where to start in a partition that has no commit",
         },
@@ -232,6 +232,24 @@ pub const BROKER: Catalogue = Catalogue {
             kind: Choice(&MigrationPolicy::NAMES),
             default: "bidirectional",
             help: "Which way a group with members may change its protocol",
+        },
+        Setting {
+            name: "offsets.retention.minutes",
+            kind: Number(1),
+            default: "10080",
+            help: "How long commits are kept once no member subscribes to their topic",
+        },
+        Setting {
+            name: "offsets.retention.check.interval.ms",
+            kind: Millis(1),
+            default: "600000",
+            help: "The time between the coordinator's checks for expired commits",
+        },
+        Setting {
+            name: "offsets.topic.num.partitions",
+            kind: Number(1),
+            default: "50",
+            help: "The partitions of `__consumer_offsets`, of which a group's id picks one",
         },
     ],
     others: &[

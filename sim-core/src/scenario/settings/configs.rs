@@ -7,8 +7,10 @@ use super::consumer_group::refuses;
 use super::{SettingValue, Settings};
 use crate::assignor::Assignor;
 use crate::document::Error;
-use crate::scenario::{BrokerConfig, ConsumerConfig, GroupProtocol, OffsetReset};
+use crate::scenario::{BrokerConfig, ConsumerConfig, GroupProtocol, OffsetReset, OffsetStorage};
 use crate::time::Time;
+
+const MINUTE: Time = Time::from_secs(60);
 
 impl Settings {
     pub fn consumer_config(&self) -> Result<ConsumerConfig, Error> {
@@ -35,7 +37,8 @@ impl Settings {
             offset_reset: match self.word("auto.offset.reset") {
                 Some("earliest") => OffsetReset::Earliest,
                 Some("none") => OffsetReset::None,
-                _ => OffsetReset::Latest,
+                Some(_) => OffsetReset::Latest,
+                None => OffsetReset::ByDuration(self.time("auto.offset.reset")),
             },
             metadata_max_age: self.time("metadata.max.age.ms"),
         })
@@ -52,6 +55,11 @@ impl Settings {
             max_session_timeout: self.time(max),
             max_group_size: self.number("group.max.size"),
             consumer: self.consumer_group_config()?,
+            offsets: OffsetStorage {
+                retention: MINUTE * self.number("offsets.retention.minutes").into(),
+                check_interval: self.time("offsets.retention.check.interval.ms"),
+                partitions: self.number("offsets.topic.num.partitions"),
+            },
         })
     }
 
@@ -112,6 +120,7 @@ impl ConsumerConfig {
                 OffsetReset::Latest => "latest",
                 OffsetReset::Earliest => "earliest",
                 OffsetReset::None => "none",
+                OffsetReset::ByDuration(time) => return Some(SettingValue::Time(time)),
             }),
             "metadata.max.age.ms" => SettingValue::Time(self.metadata_max_age),
             _ => return None,
@@ -127,6 +136,13 @@ impl BrokerConfig {
             "group.min.session.timeout.ms" => SettingValue::Time(self.min_session_timeout),
             "group.max.session.timeout.ms" => SettingValue::Time(self.max_session_timeout),
             "group.max.size" => SettingValue::Number(self.max_group_size.into()),
+            "offsets.retention.minutes" => {
+                SettingValue::Number(self.offsets.retention.0 / MINUTE.0)
+            }
+            "offsets.retention.check.interval.ms" => {
+                SettingValue::Time(self.offsets.check_interval)
+            }
+            "offsets.topic.num.partitions" => SettingValue::Number(self.offsets.partitions.into()),
             _ => return self.consumer.get(name),
         })
     }

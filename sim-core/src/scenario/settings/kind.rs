@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::SettingValue;
 use crate::assignor::{Assignor, ServerAssignor};
-use crate::document::{Error, Item, Value};
+use crate::document::{Error, Item, Value, parse_duration};
 use crate::scenario::{limits, not_simulated};
 use crate::time::Time;
 
@@ -21,6 +21,7 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     Assignors,
     ServerAssignors,
+    OffsetReset,
     Name,
     /// Not checked.
     Text,
@@ -61,6 +62,7 @@ impl Kind {
                 let names = ServerAssignor::ALL.map(ServerAssignor::name);
                 assignors(item, &names, SERVER_PACKAGE, &SERVER_CLASSES)?
             }
+            Self::OffsetReset => offset_reset(item, &word)?,
             Self::Name => SettingValue::Names(vec![limits::name(item, item.text()?)?.into()]),
             Self::Text => SettingValue::Names(Vec::new()),
             Self::Refused => {
@@ -80,11 +82,24 @@ fn number(item: &Item, min: u64) -> Result<u64, Error> {
 }
 
 fn choice(item: &Item, word: &str, options: &[&'static str]) -> Result<&'static str, Error> {
-    if item.key == "auto.offset.reset" && word.starts_with("by_duration:") {
-        return Err(not_simulated(item, &format!("`{} = \"{}\"`", item.key, item.text()?)));
-    }
     let place = options.iter().position(|&option| option == word);
     Ok(options[place.map_or_else(|| item.choice(options), Ok)?])
+}
+
+/// A word, or the time of `by_duration`, which Kafka takes in ISO 8601.
+fn offset_reset(item: &Item, word: &str) -> Result<SettingValue, Error> {
+    let Some(period) = word.strip_prefix("by_duration:") else {
+        let options = ["latest", "earliest", "none", "by_duration:PT5M"];
+        return Ok(SettingValue::Names(vec![choice(item, word, &options)?.into()]));
+    };
+    let parts = period.strip_prefix('p').map(|rest| rest.split_once('t').unwrap_or((rest, "")));
+    let days_only = |days: &str| {
+        days.is_empty() || days.strip_suffix('d').is_some_and(|n| n.parse::<u32>().is_ok())
+    };
+    let parts = parts.filter(|(days, _)| days_only(days));
+    let time = parts.and_then(|(days, time)| parse_duration(&[days, time].concat()).ok());
+    time.map(SettingValue::Time)
+        .ok_or_else(|| item.must_be("a period such as \"by_duration:PT5M\""))
 }
 
 fn assignors(

@@ -1,39 +1,37 @@
 //! The partitions' logs. Background records are never stored: a log's end follows from the time.
 
+mod feed;
+mod history;
+
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use self::feed::{Dealt, Feed};
+use self::history::Mark;
 use crate::partition::{Partition, PerPartition, TopicIndex};
-use crate::scenario::{GroupIndex, Topic};
+use crate::scenario::{GroupIndex, Skew, Topic};
 use crate::time::Time;
 
 /// Background records land this far apart.
 pub(crate) const TICK: Time = Time::from_millis(100);
-const TICKS_PER_KILOSECOND: u64 = 10_000;
 
-/// A topic's background records, which are dealt over its partitions in turn.
+/// What a topic's partitions have in common.
 #[derive(Clone, Debug)]
-struct Feed {
-    records_per_kilosecond: u64,
-    /// The dealing starts afresh whenever the topic grows.
-    since_tick: u64,
-    /// Records in the whole topic, apart from those dealt since.
+struct Traffic {
+    feed: Feed,
+    first_feed: Feed,
+    skew: Option<Skew>,
+    /// Records in the whole topic, apart from those that the feed has dealt.
     base: u64,
-}
-
-impl Feed {
-    fn dealt(&self, at: Time) -> u64 {
-        let ticks = (at.0 / TICK.0).saturating_sub(self.since_tick);
-        ticks.saturating_mul(self.records_per_kilosecond) / TICKS_PER_KILOSECOND
-    }
 }
 
 #[derive(Clone, Debug, Default)]
 struct Log {
     /// Records in this partition, apart from those that the feed has dealt.
     base: u64,
+    marks: Vec<Mark>,
     /// In order of offset.
     failing: Vec<Failing>,
 }
@@ -53,23 +51,22 @@ pub(crate) struct Flaw {
     pub retries: u32,
 }
 
-/// Gives the log ends of one topic at one instant, with the division done once.
+/// Gives the log ends of one topic at one instant.
 #[derive(Clone, Copy)]
 pub(crate) struct Ends<'a> {
     logs: &'a PerPartition<Log>,
-    rounds: u64,
-    extra: u32,
+    dealt: Dealt,
 }
 
 impl Ends<'_> {
     pub fn of(&self, partition: Partition) -> u64 {
-        self.logs[partition].base + self.rounds + u64::from(partition.number < self.extra)
+        self.logs[partition].base + self.dealt.to(partition.number)
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Logs {
-    feeds: Vec<Feed>,
+    topics: Vec<Traffic>,
     logs: PerPartition<Log>,
     counts: Rc<[u32]>,
     thrown: BTreeMap<(GroupIndex, Partition, u64), u32>,
@@ -82,14 +79,22 @@ pub(crate) struct Logs {
 impl Logs {
     pub fn new(topics: &[Topic]) -> Self {
         let mut logs = PerPartition::new(topics.len());
-        let mut feeds = Vec::new();
-        for (index, &Topic { partitions, records_per_kilosecond, .. }) in topics.iter().enumerate()
-        {
-            logs.grow(index, partitions, Log::default);
-            feeds.push(Feed { records_per_kilosecond, since_tick: 0, base: 0 });
+        let mut traffic = Vec::new();
+        for (index, topic) in topics.iter().enumerate() {
+            logs.grow(index, topic.partitions, Log::default);
+            let (rate, skew) = (topic.records_per_kilosecond, topic.skew.clone());
+            let feed = Feed::new(rate, skew.as_ref(), topic.partitions, Time::ZERO);
+            traffic.push(Traffic { feed, first_feed: feed, skew, base: 0 });
         }
         let counts = topics.iter().map(|topic| topic.partitions).collect();
-        Self { feeds, logs, counts, thrown: BTreeMap::new(), entries: 0, disturbed: false }
+        Self {
+            topics: traffic,
+            logs,
+            counts,
+            thrown: BTreeMap::new(),
+            entries: 0,
+            disturbed: false,
+        }
     }
 
     /// About how much the logs have grown in memory.
@@ -106,8 +111,7 @@ impl Logs {
     }
 
     pub fn ends(&self, topic: TopicIndex, at: Time) -> Ends<'_> {
-        let (dealt, count) = (self.feeds[topic].dealt(at), u64::from(self.counts[topic]));
-        Ends { logs: &self.logs, rounds: dealt / count, extra: (dealt % count) as u32 }
+        Ends { logs: &self.logs, dealt: self.topics[topic].feed.dealt(at) }
     }
 
     pub fn end(&self, partition: Partition, at: Time) -> u64 {
@@ -115,7 +119,7 @@ impl Logs {
     }
 
     pub fn topic_end(&self, topic: TopicIndex, at: Time) -> u64 {
-        self.feeds[topic].base + self.feeds[topic].dealt(at)
+        self.topics[topic].base + self.topics[topic].feed.total(at)
     }
 
     /// When the next background record after `at` lands on one of a topic's `numbers`.
@@ -125,42 +129,50 @@ impl Logs {
         numbers: impl Iterator<Item = u32>,
         at: Time,
     ) -> Option<Time> {
-        let (feed, count) = (&self.feeds[topic], self.counts[topic]);
-        if feed.records_per_kilosecond == 0 {
-            return None;
-        }
-        let dealt = feed.dealt(at);
-        let next = (dealt % u64::from(count)) as u32;
-        let turns = numbers.map(|number| number.checked_sub(next).unwrap_or(number + count - next));
-        let needed = dealt + u64::from(turns.min()?) + 1;
-        let ticks =
-            needed.saturating_mul(TICKS_PER_KILOSECOND).div_ceil(feed.records_per_kilosecond);
-        Some(TICK * (feed.since_tick + ticks))
+        self.topics[topic].feed.next_arrival(numbers, at)
     }
 
-    /// The most background records that one tick can bring to `owned` partitions of a topic.
+    /// No tick brings more background records than this to `owned` partitions of a topic.
     pub fn busiest_tick(&self, topic: TopicIndex, owned: usize) -> u64 {
-        let whole_topic = self.feeds[topic].records_per_kilosecond.div_ceil(TICKS_PER_KILOSECOND);
-        whole_topic.min(whole_topic.div_ceil(u64::from(self.counts[topic])) * owned as u64)
+        self.topics[topic].feed.busiest_tick(owned)
     }
 
     pub fn grow(&mut self, topic: TopicIndex, partitions: u32, now: Time) {
+        self.restart_feed(topic, self.topics[topic].feed.rate(), partitions, now);
+    }
+
+    pub fn set_rate(&mut self, topic: TopicIndex, records_per_kilosecond: u64, now: Time) {
+        self.restart_feed(topic, records_per_kilosecond, self.counts[topic], now);
+    }
+
+    fn restart_feed(&mut self, topic: TopicIndex, rate: u64, partitions: u32, now: Time) {
         for partition in self.partitions(topic) {
             self.logs[partition].base = self.end(partition, now);
         }
-        self.feeds[topic].base = self.topic_end(topic, now);
-        self.feeds[topic].since_tick = now.0 / TICK.0;
+        self.topics[topic].base = self.topic_end(topic, now);
+        let feed = Feed::new(rate, self.topics[topic].skew.as_ref(), partitions, now);
+        self.topics[topic].feed = feed;
         self.logs.grow(topic, partitions, Log::default);
-        self.counts = (0..self.feeds.len()).map(|topic| self.logs.count(topic)).collect();
+        self.counts = (0..self.topics.len()).map(|topic| self.logs.count(topic)).collect();
+        for partition in self.partitions(topic) {
+            let Log { base, marks, .. } = &mut self.logs[partition];
+            marks.push(Mark { at: now, offset: *base, base: *base, feed });
+        }
+        self.entries += u64::from(partitions);
         self.disturbed = true;
     }
 
     pub fn append(&mut self, partition: Partition, records: u64, flaw: Flaw, now: Time) {
+        if records == 0 {
+            return;
+        }
         let start = self.end(partition, now);
-        self.feeds[partition.topic].base += records;
-        let log = &mut self.logs[partition];
+        let (traffic, log) = (&mut self.topics[partition.topic], &mut self.logs[partition]);
+        traffic.base += records;
         log.base += records;
-        if flaw.fails > 0 && records > 0 {
+        log.marks.push(Mark { at: now, offset: start, base: log.base, feed: traffic.feed });
+        self.entries += 1;
+        if flaw.fails > 0 {
             self.entries += 1;
             log.failing.push(Failing { offsets: start..start + records, flaw });
         }
