@@ -17,6 +17,7 @@ pub(crate) enum Wakeup {
     NextRequest(ProcessIndex),
     Coordinator(GroupIndex, CoordinatorTimer),
     ExpiryCheck,
+    Share(GroupIndex, ShareTimer),
     Consumer(ProcessIndex, ConsumerTimer),
 }
 
@@ -40,6 +41,16 @@ pub(crate) enum ConsumerTimer {
     Metadata,
     /// A worker finishes its record.
     Pool,
+}
+
+/// The numbers count a share group's own processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ShareTimer {
+    Step(usize),
+    Heartbeat(usize),
+    Session(usize),
+    Locks,
+    Arrival,
 }
 
 #[derive(Clone, Debug, Default)]

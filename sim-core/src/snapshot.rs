@@ -6,7 +6,7 @@ use core::ops::Range;
 use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::Partition;
 use crate::protocol::MemberId;
-use crate::scenario::{Fault, Launch};
+use crate::scenario::{Fault, Launch, MemberIndex};
 use crate::summary::Summary;
 use crate::time::Time;
 use crate::trace::{Callback, Exit, GroupState, LaneState, Reconciliation};
@@ -104,6 +104,7 @@ pub struct PartitionView {
     pub partition: Partition,
     pub state: LaneState,
     pub log_end: u64,
+    /// In a share group, the start offset.
     pub committed: Option<u64>,
     /// The next record that `poll()` would return to a running holder.
     pub position: Option<u64>,
@@ -121,11 +122,37 @@ pub struct PartitionView {
     pub lost: Vec<Range<u64>>,
     /// Whom the coordinator would name as its consumer, alive or not.
     pub assigned_to: Option<MemberId>,
+    /// In a share group, the records from `committed` up to `position`.
+    pub in_flight: Vec<ShareRecord>,
 }
 
 impl PartitionView {
     pub fn lag(&self) -> Option<u64> {
-        self.committed.map(|committed| self.log_end - committed)
+        let finished = self.in_flight.iter().filter(|record| record.state.is_finished());
+        Some(self.log_end - self.committed? - finished.count() as u64)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShareRecord {
+    pub offset: u64,
+    pub state: RecordState,
+    pub deliveries: u32,
+    /// While it is acquired: by whom, and for how much longer.
+    pub lock: Option<(MemberIndex, Time)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordState {
+    Available,
+    Acquired,
+    Acknowledged,
+    Archived,
+}
+
+impl RecordState {
+    pub fn is_finished(self) -> bool {
+        matches!(self, Self::Acknowledged | Self::Archived)
     }
 }
 

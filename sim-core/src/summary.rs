@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use serde::Serialize;
 
 use crate::time::Time;
+use crate::trace::ShareStep;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
@@ -37,6 +38,7 @@ pub struct GroupSummary {
     pub end_lag_time: Time,
     pub backlog: u64,
     pub failures: Failures,
+    pub share: ShareCounts,
     pub errors: BTreeMap<&'static str, u64>,
 }
 
@@ -49,6 +51,22 @@ pub struct Failures {
     pub dropped: u64,
     pub parked: u64,
     pub dead_lettered: u64,
+}
+
+/// What became of a share group's records.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ShareCounts {
+    /// How many records took each [`ShareStep`].
+    pub steps: [u64; ShareStep::NAMES.len()],
+    pub out_of_order: u64,
+}
+
+impl ShareCounts {
+    fn tree(&self) -> Node {
+        let steps = ShareStep::NAMES.into_iter().zip(self.steps);
+        let counts = steps.chain([("out_of_order", self.out_of_order)]);
+        table(counts.map(|(name, count)| (name, Node::Number(count))).collect())
+    }
 }
 
 /// Why nobody reads a partition.
@@ -164,6 +182,7 @@ impl GroupSummary {
             ("end_lag_ms", Number(self.end_lag_time.millis())),
             ("backlog", Number(self.backlog)),
             ("failures", table(failures)),
+            ("share", self.share.tree()),
             ("errors", Node::Tally(errors.collect())),
         ])
     }

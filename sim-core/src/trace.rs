@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::{Partition, TopicIndex};
@@ -102,6 +103,8 @@ pub enum MemberEvent {
     Sought(Rc<[(Partition, u64)]>),
     /// The process died while its worker pool held this many records.
     PoolLost(u64),
+    /// A share consumer hears which partitions it may take records from.
+    Shares(Rc<[Partition]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,6 +176,50 @@ pub enum GroupEvent {
         members: Assignments,
     },
     Offsets(OffsetEvent),
+    Share(ShareEvent),
+}
+
+/// Something happened to neighbouring records of a share group.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShareEvent {
+    pub step: ShareStep,
+    pub member: MemberIndex,
+    pub partition: Partition,
+    pub offsets: Range<u64>,
+    pub deliveries: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShareStep {
+    /// For the first time.
+    Acquired,
+    Redelivered,
+    Accepted,
+    Released,
+    Rejected,
+    LockExpired,
+    /// Released or expired at the delivery limit, and so archived.
+    Exhausted,
+    /// The member acknowledged records that it no longer holds (`INVALID_RECORD_STATE`).
+    Refused,
+}
+
+impl ShareStep {
+    /// Each step's name in the summary, in the order above.
+    pub const NAMES: [&str; 8] = [
+        "acquired",
+        "redelivered",
+        "accepted",
+        "released",
+        "rejected",
+        "expired",
+        "exhausted",
+        "refused",
+    ];
+
+    pub fn is_routine(self) -> bool {
+        matches!(self, Self::Acquired | Self::Accepted)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

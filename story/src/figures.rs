@@ -31,10 +31,17 @@ pub const FIGURES: &[&str] = &[
     "failures.dropped",
     "failures.parked",
     "failures.dead_lettered",
+    "share.accepted",
+    "share.released",
+    "share.rejected",
+    "share.redelivered",
+    "share.expired",
+    "share.exhausted",
+    "share.out_of_order",
 ];
 
 /// Red means paused, failed or lost.
-const ALARMING: &[&str] = &["stop_the_world_ms", "lost", "failures.dropped"];
+const ALARMING: &[&str] = &["stop_the_world_ms", "lost", "failures.dropped", "share.exhausted"];
 
 /// One figure of one side at one instant.
 #[derive(Clone, Debug, PartialEq)]
@@ -96,7 +103,8 @@ pub fn settings_note(side: &Side, at: Time) -> String {
     // The side's own name may say it already.
     let assignor = group.assignor_name().filter(|&name| name != side.name && protocol.is_none());
     let instance_id = side.founder().and_then(|founder| founder.instance_id.as_ref());
-    let settings = [protocol, assignor, instance_id.map(|_| "group.instance.id")];
+    let share = side.run.scenario.groups[GROUP].share.then_some("KafkaShareConsumer");
+    let settings = [share, protocol, assignor, instance_id.map(|_| "group.instance.id")];
     settings.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct Batch {
     stretch: u64,
     /// Whether the stretch goes on to one more record, which throws.
     throws: bool,
+    /// The time between records at the end of the stretch.
+    pace: Time,
     /// When `poll()` returned it, and parked the next fetch.
     pub(super) polled_at: Time,
 }
@@ -80,6 +82,8 @@ impl Consumer {
         let records = batch.stretch + u64::from(batch.throws);
         let app = &self.launch.app;
         let takes = env.work(self.group, app, records, app.process * records) - env.now;
+        let held_up = takes > app.process * records;
+        batch.pace = if held_up { app.downstream_time(1) } else { app.process };
         if takes >= LONG_BATCH {
             env.tracer.cause = None;
             self.record_trouble(env, MemberEvent::LongBatch { records, takes });
@@ -98,7 +102,7 @@ impl Consumer {
 
     /// Books the records that are done by now, for a crash or an observer in mid-batch.
     pub fn book_progress(&mut self, env: &mut Env) {
-        let each = self.launch.app.process.max(self.launch.app.downstream_time(1));
+        let each = self.batch.pace;
         if self.wait != Wait::Batch || each == Time::ZERO {
             return;
         }

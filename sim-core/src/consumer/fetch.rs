@@ -172,7 +172,7 @@ impl Consumer {
         self.holdings.draining = None;
         for seek in core::mem::take(&mut self.seeks) {
             let held = self.holdings.held.iter_mut().filter(|held| seek.covers(held.partition));
-            let moved = held.filter_map(|Holding { partition, position }| {
+            let moved = held.filter_map(|Holding { partition, position, .. }| {
                 let offset = env.logs.locate(*partition, seek.to, (*position)?, env.now);
                 Some((*partition, *position.insert(offset)))
             });

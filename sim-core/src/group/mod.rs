@@ -5,6 +5,7 @@ mod classic;
 mod consumer;
 mod migration;
 mod offsets;
+mod share;
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -13,6 +14,7 @@ pub(crate) use self::classic::ClassicGroup;
 pub(crate) use self::consumer::{Applicant, ConsumerGroup};
 use self::migration::{Handover, Transferee};
 pub(crate) use self::offsets::{Commit, Offsets, offsets_partition};
+pub(crate) use self::share::ShareGroup;
 use crate::agenda::CoordinatorTimer;
 use crate::env::Env;
 use crate::partition::{Partition, TopicIndex};

@@ -93,6 +93,7 @@ impl Epochs {
             GroupEvent::Became { epoch, .. } => {
                 require(epoch == self.group_epoch, Rule::EpochsInOrder)?
             }
+            GroupEvent::Offsets(_) | GroupEvent::Share(_) => {}
             GroupEvent::Entered { .. } | GroupEvent::Converted { .. } => {
                 return Err(Rule::LegalTransitions);
             }

@@ -241,7 +241,7 @@ impl<'a> Group<'a> {
                 (self.state, self.generation) = (state, generation);
                 require(generation == expected, Rule::LegalTransitions)
             }
-            GroupEvent::Offsets(_) => Ok(()),
+            GroupEvent::Offsets(_) | GroupEvent::Share(_) => Ok(()),
             GroupEvent::Admitted(id) => require(!self.gone.contains(&id), Rule::GoneForGood),
             // The sync deadline also names ids that were replaced before they had synced.
             GroupEvent::Removed(id, why) => {

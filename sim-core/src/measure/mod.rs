@@ -10,7 +10,7 @@ use alloc::collections::BTreeMap;
 pub use lanes::{LaneEditor, Lanes};
 pub use ledger::Ledger;
 
-use crate::summary::{Failures, GroupSummary};
+use crate::summary::{Failures, GroupSummary, ShareCounts};
 use crate::time::Time;
 
 #[derive(Clone, Debug)]
@@ -22,6 +22,7 @@ pub struct Meter {
     pub peak_lag: u64,
     pub peak_lag_time: Time,
     pub failures: Failures,
+    pub share: ShareCounts,
     pub errors: BTreeMap<&'static str, u64>,
 }
 
@@ -35,6 +36,7 @@ impl Meter {
             peak_lag: 0,
             peak_lag_time: Time::ZERO,
             failures: Failures::default(),
+            share: ShareCounts::default(),
             errors: BTreeMap::new(),
         }
     }
@@ -47,6 +49,7 @@ impl Meter {
             processed: self.ledger.processed,
             duplicates: self.ledger.duplicates,
             failures: self.failures,
+            share: self.share,
             errors: self.errors.clone(),
             ..GroupSummary::default()
         };

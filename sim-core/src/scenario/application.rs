@@ -4,7 +4,8 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::{
-    Application, CommitStyle, ErrorPolicy, GiveUp, Retry, Source, Topic, Workers, limits, topics,
+    Application, CommitStyle, ErrorPolicy, GiveUp, OnThrow, Retry, Source, Topic, Workers, limits,
+    topics,
 };
 use crate::document::{Error, Item, Table};
 use crate::partition::TopicIndex;
@@ -54,9 +55,10 @@ impl<'a> Levels<'a> {
 pub(super) fn read(levels: Levels, topics: &[Topic]) -> Result<Application, Error> {
     let commit = levels.get("commit").map_or(Ok(0), |c| c.choice(&["sync", "async", "before"]))?;
     let dead_letters = levels.topic("dead_letter_topic", topics)?;
-    let workers = workers(levels)?;
+    let (workers, share) = (workers(levels)?, share(levels)?);
     let downstream =
         levels.get("downstream").map(|rate| rate.thousandths(limits::RATE)).transpose()?;
+    let error_levels = if share.is_some() { Levels(&[]) } else { levels };
     Ok(Application {
         source: source(levels, topics, dead_letters)?,
         process: levels.duration("process", Time::from_millis(1))?,
@@ -66,8 +68,22 @@ pub(super) fn read(levels: Levels, topics: &[Topic]) -> Result<Application, Erro
         commit_on_revoke: levels.get("commit_on_revoke").map_or(Ok(false), Item::bool)?,
         workers,
         downstream: downstream.filter(|&rate| rate > 0),
-        on_error: error_policy(levels, topics, dead_letters, workers.is_some())?,
+        on_error: error_policy(error_levels, topics, dead_letters, workers.is_some())?,
+        share,
     })
+}
+
+fn share(levels: Levels) -> Result<Option<OnThrow>, Error> {
+    if levels.get("type").map_or(Ok(0), |kind| kind.choice(&["consumer", "share"]))? == 0 {
+        return Ok(None);
+    }
+    let applies = |key: &&str| ["subscribe", "process", "downstream", "on_error"].contains(key);
+    let others = KEYS.into_iter().filter(|key| !applies(key));
+    if let Some(stray) = others.chain(["static"]).find_map(|key| levels.get(key)) {
+        return Err(stray.error(format!("`{}` does not apply to a share group", stray.key)));
+    }
+    let verdict = levels.get("on_error").map_or(Ok(0), |it| it.choice(&["release", "reject"]))?;
+    Ok(Some([OnThrow::Release, OnThrow::Reject][verdict]))
 }
 
 fn workers(levels: Levels) -> Result<Option<Workers>, Error> {

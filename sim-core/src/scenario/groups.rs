@@ -9,7 +9,9 @@ use alloc::vec::Vec;
 use super::application::{self, Levels};
 use super::roster::{Profile, Roster};
 use super::settings::{self, Settings};
-use super::{BrokerConfig, Group, GroupProtocol, Launch, MigrationPolicy, Source, Topic, limits};
+use super::{
+    BrokerConfig, Group, GroupProtocol, Launch, MigrationPolicy, ShareConfig, Source, Topic, limits,
+};
 use crate::assignor::Assignor;
 use crate::document::{Error, Item, Table, Value};
 
@@ -22,7 +24,7 @@ pub(super) fn read(
 ) -> Result<Group, Error> {
     let member_keys = [&application::KEYS[..], &["static", "config"]].concat();
     let table = item.table()?;
-    table.allow_only(&[&["members", "member", "cold"], &member_keys[..]].concat())?;
+    table.allow_only(&[&["members", "member", "cold", "type"], &member_keys[..]].concat())?;
     let name = limits::name(item, &item.key)?;
     let shared = settings::CONSUMER.defaults()?.with(&settings::CONSUMER.read(table, ignored)?);
     let group = roster.add_group(name, profile(&[table], shared.clone(), topics)?);
@@ -44,10 +46,13 @@ pub(super) fn read(
         founders.push(roster.start(place, false));
     }
     let cold = table.optional("cold", Item::bool)?.unwrap_or(false);
-    if !cold {
+    let share = roster.is_share(group);
+    if !cold && share {
+        limits::at_most(item, founders.len(), ShareConfig::MAX_SIZE, "members of a share group")?;
+    } else if !cold {
         check_formed(table, &founders, broker, roster)?;
     }
-    Ok(Group { name: name.into(), cold, founders })
+    Ok(Group { name: name.into(), cold, share, founders })
 }
 
 fn profile(levels: &[&Table], settings: Settings, topics: &[Topic]) -> Result<Rc<Profile>, Error> {

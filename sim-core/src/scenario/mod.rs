@@ -16,6 +16,7 @@ mod roster;
 mod schedule;
 pub mod settings;
 mod topics;
+mod verb;
 mod workload;
 
 pub use crate::document::{Error, parse_duration};
@@ -24,6 +25,7 @@ pub use file::{ScenarioFile, Variant, read, read_with};
 pub use model::*;
 pub use settings::SettingValue;
 pub(crate) use topics::find_partition;
+pub use verb::*;
 
 /// For what is valid in Kafka or in the format, but has no model yet.
 fn not_simulated(item: &crate::document::Item, what: &str) -> Error {

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
+use super::{Action, Verb};
 use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::{Partition, TopicIndex};
 use crate::time::Time;
@@ -74,6 +75,30 @@ pub struct BrokerConfig {
     pub consumer: ConsumerGroupConfig,
     #[serde(skip_serializing_if = "is_default")]
     pub offsets: OffsetStorage,
+    #[serde(skip_serializing_if = "is_default")]
+    pub share: ShareConfig,
+}
+
+/// The broker's settings for share groups (`ShareGroupConfig`).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct ShareConfig {
+    pub lock_duration: Bounded,
+    pub delivery_limit: u32,
+    /// The most records between a partition's start offset and its first undelivered one.
+    pub max_locks: u64,
+}
+
+impl ShareConfig {
+    pub const HEARTBEAT_INTERVAL: Time = Time::from_secs(5);
+    pub const SESSION_TIMEOUT: Time = Time::from_secs(45);
+    pub const MAX_SIZE: usize = 200;
+}
+
+impl Default for ShareConfig {
+    fn default() -> Self {
+        let [min, value, max] = [15, 30, 60].map(Time::from_secs);
+        Self { lock_duration: Bounded { min, value, max }, delivery_limit: 5, max_locks: 2_000 }
+    }
 }
 
 impl BrokerConfig {
@@ -197,6 +222,7 @@ pub struct Group {
     pub name: String,
     /// Whether the founders start at 0:00 with no commits, instead of being settled already.
     pub cold: bool,
+    pub share: bool,
     /// The processes that run at 0:00, in the order written. The first that subscribes leads.
     pub founders: Vec<Launch>,
 }
@@ -283,6 +309,16 @@ pub struct Application {
     /// Records in 1,000 seconds that a service can take, which the whole group calls.
     pub downstream: Option<u64>,
     pub on_error: ErrorPolicy,
+    /// Set for a share consumer, in place of `on_error`.
+    pub share: Option<OnThrow>,
+}
+
+/// How a share consumer acknowledges a record that throws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OnThrow {
+    Release,
+    Reject,
 }
 
 impl Application {
@@ -351,102 +387,4 @@ pub enum GiveUp {
     DeadLetter {
         topic: TopicIndex,
     },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Action {
-    pub at: Time,
-    pub verb: Verb,
-}
-
-/// An action on a member that has no running process does nothing.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verb {
-    /// Unless `surge` is set, does nothing while the member has a process not yet asked to stop.
-    Start {
-        launch: Launch,
-        surge: bool,
-    },
-    /// Asks the member's oldest process that has not been asked yet.
-    Stop(MemberIndex),
-    /// Like `Stop`, but spares the member's newest process: the one that a surge has just started.
-    Retire(MemberIndex),
-    Crash(MemberIndex),
-    Begin(Fault, MemberIndex),
-    /// Undoes one `Begin`. Faults of one kind may overlap.
-    End(Fault, MemberIndex),
-    Grow {
-        topic: TopicIndex,
-        partitions: u32,
-    },
-    Produce(Produce),
-    Rate {
-        topic: TopicIndex,
-        records_per_kilosecond: u64,
-    },
-    /// The application calls `seek()` before it next fetches.
-    Seek(MemberIndex, Reposition),
-    /// `kafka-consumer-groups.sh --reset-offsets --execute`.
-    Reset(GroupIndex, Reposition),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Reposition {
-    pub topic: Option<TopicIndex>,
-    pub partition: Option<u32>,
-    pub to: Target,
-}
-
-impl Reposition {
-    pub fn covers(&self, partition: Partition) -> bool {
-        self.topic.is_none_or(|topic| topic == partition.topic)
-            && self.partition.is_none_or(|number| number == partition.number)
-    }
-}
-
-/// A place in a log.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Target {
-    Earliest,
-    Latest,
-    Offset(u64),
-    /// So many records on from where one is.
-    Shift(i64),
-    /// The first record that landed at this instant or later.
-    Time(Time),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Fault {
-    Stall,
-    Freeze,
-    Isolate,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Produce {
-    pub topic: TopicIndex,
-    /// Exists by then.
-    pub partition: Option<u32>,
-    pub records: Records,
-    /// How many attempts to process each record throw, in each group. `u32::MAX` is all of them.
-    pub fails: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Records {
-    /// Dealt over the partitions in turn, from partition 0.
-    Count(u64),
-    Keyed(Vec<KeyedRecord>),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct KeyedRecord {
-    pub key: String,
-    /// `None` is a tombstone.
-    pub value: Option<String>,
 }

@@ -29,6 +29,9 @@ impl Profile {
         app: Rc<Application>,
         is_static: bool,
     ) -> Result<Rc<Self>, Error> {
+        if app.share.is_some() {
+            settings.check_share_consumer()?;
+        }
         let config = Rc::new(settings.consumer_config()?);
         if app.process * config.max_poll_records.into() > limits::BATCH {
             let message =
@@ -65,6 +68,14 @@ impl Roster {
     pub fn add_group(&mut self, name: &str, profile: Rc<Profile>) -> GroupIndex {
         self.groups.push((name.into(), profile));
         self.groups.len() - 1
+    }
+
+    pub fn is_share(&self, group: GroupIndex) -> bool {
+        self.groups[group].1.app.share.is_some()
+    }
+
+    pub fn group_of(&self, place: Place) -> GroupIndex {
+        self.entries[place].member.group
     }
 
     pub fn find_group(&self, name: &str, item: &Item) -> Result<GroupIndex, Error> {

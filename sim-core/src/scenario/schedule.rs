@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use super::actions::{Change, Deed, Roll, Written};
 use super::roster::{Place, Roster};
-use super::{Action, GroupIndex, Topic, Verb, limits, topics};
+use super::{Action, GroupIndex, Topic, Verb, limits, not_simulated, topics};
 use crate::document::{Error, format_duration};
 use crate::partition::TopicIndex;
 use crate::time::Time;
@@ -136,15 +136,25 @@ impl<'a> Schedule<'a> {
             }
             Deed::Seek(seek) => {
                 self.check_partition(action, seek.topic, seek.partition)?;
-                Some(Verb::Seek(self.roster.find(action.target, false)?, seek))
+                let member = self.roster.find(action.target, false)?;
+                self.check_has_offsets(action, self.roster.group_of(member))?;
+                Some(Verb::Seek(member, seek))
             }
             Deed::Reset(reset) => {
                 self.check_partition(action, reset.topic, reset.partition)?;
                 let group = self.roster.find_group(action.target.text()?, action.target)?;
+                self.check_has_offsets(action, group)?;
                 Some(Verb::Reset(group, reset))
             }
         };
         Ok(verb)
+    }
+
+    fn check_has_offsets(&self, action: &Written, group: GroupIndex) -> Result<(), Error> {
+        if self.roster.is_share(group) {
+            return Err(not_simulated(action.target, "moving a share group's offsets"));
+        }
+        Ok(())
     }
 
     fn check_partition(

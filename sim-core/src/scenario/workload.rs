@@ -149,7 +149,11 @@ impl<'a> Estimate<'a> {
         let interval = self.scenario.heartbeat_interval(cause);
         let group = self.group(cause.member);
         let subscribes = matches!(cause.app.source, Source::Subscribe(_));
-        if subscribes && cause.instance_id.is_none() && at >= group.settled_at {
+        if subscribes
+            && cause.app.share.is_none()
+            && cause.instance_id.is_none()
+            && at >= group.settled_at
+        {
             group.settled_at = at + interval;
             let steps = group.running * STEPS_PER_REJOIN;
             self.add(Work::Rebalances, steps);
@@ -166,11 +170,14 @@ impl<'a> Estimate<'a> {
         let threads = app.workers.map_or(1, |workers| workers.threads);
         let capacity = (life * threads).0.checked_div(app.process.0).unwrap_or(u64::MAX);
         let records = (records as u64).min(capacity);
-        if app.workers.is_some() {
+        if app.workers.is_some() || app.share.is_some() {
             self.add(Work::Records, records);
         }
         let full_batches = records / u64::from(config.max_poll_records);
-        let commits = match config.auto_commit {
+        // A share group looks at all of its members and partitions after each acknowledgement.
+        let names = self.group(launch.member).names;
+        let partitions = if app.share.is_some() { (partitions + 1) * names } else { partitions };
+        let commits = match config.auto_commit && app.share.is_none() {
             true => every(config.auto_commit_interval),
             false => full_batches.max(records.min(every(TICK))),
         };

@@ -15,6 +15,11 @@ use crate::trace::{TopicEvent, What};
 
 impl World {
     pub(super) fn act(&mut self, verb: &Verb) {
+        if let Some(member) = verb.member()
+            && let Some(share) = &mut self.shares[self.scenario.members[member].group]
+        {
+            return share.act(&mut self.env, member, verb);
+        }
         match *verb {
             Verb::Start { ref launch, surge } => {
                 if surge || self.oldest_not_stopping(launch.member).is_none() {
@@ -72,6 +77,10 @@ impl World {
     fn grow(&mut self, topic: TopicIndex, partitions: u32) {
         self.env.record(What::Topic(topic, TopicEvent::Grown { partitions }));
         self.env.logs.grow(topic, partitions, self.env.now);
+        self.shares
+            .iter_mut()
+            .flatten()
+            .for_each(|share| share.notice_growth(&mut self.env, topic));
         let subscribes = |consumer: &&Consumer| matches!(&consumer.launch.app.source, Source::Subscribe(topics) if topics.contains(&topic));
         let groups: BTreeSet<_> =
             self.consumers.iter().filter(subscribes).map(|each| each.group).collect();

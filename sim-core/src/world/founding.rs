@@ -8,10 +8,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::World;
 use crate::consumer::{Consumer, Founding, compute_assignments, group_topics};
-use crate::group::{Applicant, Group};
+use crate::group::{Applicant, Group, ShareGroup};
 use crate::partition::Partition;
 use crate::protocol::ProcessIndex;
-use crate::scenario::{GroupIndex, Launch, MemberIndex, Source};
+use crate::scenario::{GroupIndex, Launch, MemberIndex, ShareConfig, Source};
 use crate::summary::PauseCause;
 use crate::time::Time;
 use crate::trace::{MemberEvent, What};
@@ -20,6 +20,15 @@ impl World {
     pub(super) fn found(&mut self, index: GroupIndex) {
         let scenario = self.scenario.clone();
         let group = &scenario.groups[index];
+        if group.share {
+            let phase = |launch: &Launch| {
+                self.phase(launch.member, "heartbeat", ShareConfig::HEARTBEAT_INTERVAL)
+            };
+            let phases: Vec<_> = group.founders.iter().map(phase).collect();
+            self.env.tracer.cause = None;
+            self.shares[index] = Some(ShareGroup::found(&mut self.env, &scenario, index, &phases));
+            return;
+        }
         if group.cold {
             return group.founders.iter().for_each(|launch| self.start(launch));
         }

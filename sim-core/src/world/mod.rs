@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use crate::agenda::{Agenda, Wakeup};
 use crate::consumer::Consumer;
 use crate::env::Env;
-use crate::group::Coordinator;
+use crate::group::{Coordinator, ShareGroup};
 use crate::log::Logs;
 use crate::measure::Meter;
 use crate::network::{Delivery, Network};
@@ -28,6 +28,8 @@ pub(crate) struct World {
     scenario: Rc<Scenario>,
     pub env: Env,
     groups: Vec<Coordinator>,
+    /// For each group. A share group has its own processes, and leaves its entry in `groups` empty.
+    shares: Vec<Option<ShareGroup>>,
     consumers: Vec<Consumer>,
     /// Each member's processes, oldest first.
     processes: Vec<Vec<ProcessIndex>>,
@@ -60,6 +62,7 @@ impl World {
                 undisturbed_until: Time::ZERO,
             },
             groups: Vec::new(),
+            shares: vec![None; scenario.groups.len()],
             consumers: Vec::new(),
             processes: scenario.members.iter().map(|_| Vec::new()).collect(),
             next_action: 0,
@@ -80,7 +83,8 @@ impl World {
     /// About how much a copy of the world has grown in memory.
     pub fn bytes(&self) -> u64 {
         let pools = self.consumers.iter().map(|consumer| consumer.pool.bytes());
-        self.env.logs.bytes() + pools.sum::<u64>()
+        let shares = self.shares.iter().flatten().map(ShareGroup::bytes);
+        self.env.logs.bytes() + pools.chain(shares).sum::<u64>()
     }
 
     /// Plays everything due up to and including `until`, unless `budget` wake-ups do not suffice.
@@ -106,6 +110,7 @@ impl World {
             self.wake(wakeup);
             if !self.produces_now() && core::mem::take(&mut self.env.logs.disturbed) {
                 self.consumers.iter_mut().for_each(|consumer| consumer.nudge(&mut self.env));
+                self.shares.iter_mut().flatten().for_each(|share| share.serve(&mut self.env));
             }
         }
         false
@@ -126,6 +131,9 @@ impl World {
             Wakeup::NextRequest(process) => {
                 let delivery = env.network.next_request(process);
                 self.deliver(delivery);
+            }
+            Wakeup::Share(group, timer) => {
+                self.shares[group].iter_mut().for_each(|share| share.handle_timer(env, timer))
             }
             Wakeup::ExpiryCheck => self.expire_offsets(),
             Wakeup::Coordinator(group, timer) => self.groups[group].handle_timer(env, timer),

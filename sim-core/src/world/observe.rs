@@ -6,16 +6,15 @@ use super::World;
 use crate::consumer::Consumer;
 use crate::group::offsets_partition;
 use crate::scenario::{GroupIndex, MemberIndex};
-use crate::snapshot::{GroupView, Snapshot};
+use crate::snapshot::{GroupView, ProcessView, Snapshot};
 use crate::summary::{GroupSummary, Summary};
 
 impl World {
     pub fn snapshot(&self) -> Snapshot {
-        let view = |member| Some(self.process_of(member)?.view(self.env.now));
         Snapshot {
             at: self.env.now,
             groups: (0..self.groups.len()).map(|group| self.group_view(group)).collect(),
-            members: (0..self.processes.len()).map(view).collect(),
+            members: (0..self.processes.len()).map(|member| self.process_view(member)).collect(),
             summary: self.summary(),
         }
     }
@@ -24,9 +23,12 @@ impl World {
         Summary { groups: (0..self.groups.len()).map(|group| self.group_summary(group)).collect() }
     }
 
-    fn process_of(&self, member: MemberIndex) -> Option<&Consumer> {
+    fn process_view(&self, member: MemberIndex) -> Option<ProcessView> {
+        if let Some(share) = &self.shares[self.scenario.members[member].group] {
+            return share.process_view(member, self.env.now);
+        }
         let processes = self.processes[member].iter().map(|&process| &self.consumers[process]);
-        processes.max_by_key(|consumer| consumer.is_running())
+        Some(processes.max_by_key(|consumer| consumer.is_running())?.view(self.env.now))
     }
 
     pub(super) fn running(&self, group: GroupIndex) -> impl Iterator<Item = &Consumer> {
@@ -38,6 +40,8 @@ impl World {
     fn group_view(&self, index: GroupIndex) -> GroupView {
         let (group, env) = (&self.groups[index], &self.env);
         let scenario = &self.scenario;
+        let mut view = group.view(env.now);
+        self.shares[index].iter().for_each(|share| share.show(&mut view, env.now));
         GroupView {
             partitions: self.partition_views(index),
             offsets_partition: offsets_partition(
@@ -45,21 +49,23 @@ impl World {
                 scenario.broker.offsets.partitions,
             ),
             commit_records: group.offsets.records.iter().copied().collect(),
-            ..group.view(env.now)
+            ..view
         }
     }
 
     fn group_summary(&self, index: GroupIndex) -> GroupSummary {
         let (scenario, meter) = (&self.scenario, &self.env.meters[index]);
         let lag = self.lag(index, self.env.now);
-        let assignment = scenario.members.iter().enumerate().filter_map(|(member, named)| {
-            let consumer =
-                self.process_of(member).filter(|each| each.group == index && each.is_running())?;
-            let owned =
-                consumer.holdings.iter().map(|held| scenario.partition_name(held.partition));
+        let members = scenario.members.iter().enumerate().filter(|(_, named)| named.group == index);
+        let assignment = members.filter_map(|(member, named)| {
+            let process = self.process_view(member).filter(ProcessView::is_running)?;
+            let owned = process.owned.iter().map(|&partition| scenario.partition_name(partition));
             Some((named.name.clone(), owned.collect::<Vec<_>>()))
         });
+        let measured = meter.report(self.env.now);
         GroupSummary {
+            // A partition that several members share has no one holder to move from.
+            moved: if scenario.groups[index].share { 0 } else { measured.moved },
             name: scenario.groups[index].name.clone(),
             assignment: assignment.collect(),
             lost: self.lost(index),
@@ -68,7 +74,7 @@ impl World {
             peak_lag_time: meter.peak_lag_time.max(lag.time),
             end_lag_time: lag.time,
             backlog: lag.backlog,
-            ..meter.report(self.env.now)
+            ..measured
         }
     }
 }

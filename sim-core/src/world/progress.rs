@@ -49,8 +49,12 @@ impl World {
 
     pub(super) fn lag(&self, group: GroupIndex, at: Time) -> LagSample {
         let (offsets, logs) = (&self.groups[group].offsets, &self.env.logs);
+        let (records, time) = match &self.shares[group] {
+            Some(share) => share.lag(logs, at),
+            None => (offsets.lag(logs, at), offsets.lag_time(logs, at)),
+        };
         let backlog = self.running(group).map(|consumer| consumer.pool.backlog).sum();
-        LagSample { at, records: offsets.lag(logs, at), time: offsets.lag_time(logs, at), backlog }
+        LagSample { at, records, time, backlog }
     }
 
     pub(super) fn progress(&self, group: GroupIndex) -> Progress {
@@ -81,6 +85,7 @@ impl World {
                 safe.cover(*partition, offsets.clone());
             }
         }
+        self.shares[group].iter().for_each(|share| share.cover_pending(&mut safe));
         Progress { hands, safe }
     }
 
@@ -94,16 +99,29 @@ impl World {
     }
 
     fn passed(&self, group: GroupIndex, progress: &Progress, partition: Partition) -> u64 {
-        let committed = self.groups[group].offsets.get(partition);
-        committed.max(progress.hands[partition].position).unwrap_or(0)
+        let (committed, position) = self.commit_and_position(group, progress, partition);
+        committed.max(position).unwrap_or(0)
+    }
+
+    fn commit_and_position(
+        &self,
+        group: GroupIndex,
+        progress: &Progress,
+        partition: Partition,
+    ) -> (Option<u64>, Option<u64>) {
+        match &self.shares[group] {
+            Some(share) => share.window(partition).unzip(),
+            None => (self.groups[group].offsets.get(partition), progress.hands[partition].position),
+        }
     }
 
     pub(super) fn partition_views(&self, group: GroupIndex) -> Vec<PartitionView> {
         let (meter, logs, now) = (&self.env.meters[group], &self.env.logs, self.env.now);
         let progress = self.progress(group);
         let view = |(partition, state)| {
-            let InHand { position, next, backlog } = progress.hands[partition];
-            let committed = self.groups[group].offsets.get(partition);
+            let InHand { next, backlog, .. } = progress.hands[partition];
+            let (committed, position) = self.commit_and_position(group, &progress, partition);
+            let share = self.shares[group].as_ref();
             let lost =
                 progress.safe.gaps_below(partition, self.passed(group, &progress, partition));
             let newest =
@@ -121,6 +139,7 @@ impl World {
                 repeated: newest(meter.ledger.repeated(partition)),
                 lost: newest(&lost),
                 assigned_to: None,
+                in_flight: share.map(|share| share.in_flight(partition, now)).unwrap_or_default(),
             }
         };
         let mut views: Vec<_> = meter.lanes.states().map(view).collect();

@@ -4,6 +4,7 @@ mod commits;
 mod lag;
 mod positions;
 mod properties;
+mod share;
 
 use partiscope_sim::run::{Options, Run};
 use partiscope_sim::scenario;

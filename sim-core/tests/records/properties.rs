@@ -55,6 +55,7 @@ fn committing_after_processing_never_loses_a_record() {
     let cooperative = "config.partition.assignment.strategy = ['cooperative-sticky']";
     for keys in [
         "downstream = 30".into(),
+        "config.group.protocol = 'consumer'\ncommit_on_revoke = true".into(),
         format!("{cooperative}\ncommit_on_revoke = true"),
         format!("{MANUAL}\ncommit = 'async'\ncommit_on_revoke = true"),
         MANUAL.into(),

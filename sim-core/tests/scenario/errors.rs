@@ -141,7 +141,6 @@ fn what_is_not_simulated_yet() {
         "cluster.config.min.insync.replicas = 2",
         "topics.orders.replicas = 3",
         "producers.shop.topic = 'orders'",
-        "groups.other.config.auto.offset.reset = 'by_duration:PT1H'",
     ] {
         refused(&after(line), 1, "is not simulated yet");
     }

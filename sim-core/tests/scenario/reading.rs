@@ -132,14 +132,14 @@ fn what_has_no_effect_is_listed() {
         member.B.process = "2ms"
         member.b.process = "3ms"
         [cluster.config]
-        offsets.retention.minutes = 60"#,
+        offsets.commit.timeout.ms = 60"#,
     );
     assert_eq!(
         scenario::read(&text).unwrap().ignored,
         [
             "fetch.min.bytes",
             "groups.billing.member.b",
-            "offsets.retention.minutes",
+            "offsets.commit.timeout.ms",
             "ssl.keystore.type"
         ]
     );

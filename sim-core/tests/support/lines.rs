@@ -5,7 +5,7 @@ use partiscope_sim::protocol::{
     Api, Assignments, Body, Header, Joined, MemberId, Message, NO_GENERATION, Request, Response,
 };
 use partiscope_sim::scenario::Scenario;
-use partiscope_sim::trace::{Event, GroupEvent, MemberEvent, What};
+use partiscope_sim::trace::{Event, GroupEvent, MemberEvent, ShareEvent, What};
 
 pub struct Lines<'a>(pub &'a Scenario);
 
@@ -120,6 +120,7 @@ impl Lines<'_> {
             MemberEvent::RecordFailed { partition, offset, reaction, .. } => {
                 format!("throws at{}: {reaction:?}", self.offset(*partition, Some(*offset)))
             }
+            MemberEvent::Shares(partitions) => format!("shares {}", self.partitions(partitions)),
             MemberEvent::Raised(exception) => format!("gets {}", exception.name()),
             other => format!("{other:?}"),
         })
@@ -152,6 +153,10 @@ impl Lines<'_> {
                 format!("converts to {} at {generation}{}", to.name(), self.assignments(members))
             }
             GroupEvent::Offsets(ref event) => format!("{event:?}"),
+            GroupEvent::Share(ShareEvent { step, member, partition, ref offsets, deliveries }) => {
+                let (member, partition) = (self.name(member), self.0.partition_name(partition));
+                format!("{step:?} {member} {partition}@{offsets:?} delivery={deliveries}")
+            }
             GroupEvent::Admitted(id) => format!("admits {}", self.id(id)),
             GroupEvent::Removed(id, why) => format!("removes {}: {why:?}", self.id(id)),
             GroupEvent::Replaced { old, new } => {

@@ -3,8 +3,8 @@
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{Assignments, Body, Request, Response, STATIC_LEAVE_EPOCH};
 use partiscope_sim::trace::{
-    Callback, EpochCause, EventId, Exit, GroupEvent, MemberEvent, OffsetEvent, Reconciliation, Removal,
-    TopicEvent, What,
+    Callback, EpochCause, EventId, Exit, GroupEvent, MemberEvent, OffsetEvent, Reconciliation,
+    Removal, ShareEvent, ShareStep, TopicEvent, What,
 };
 
 use super::tags;
@@ -46,6 +46,9 @@ pub fn is_alarming(what: &What) -> bool {
             Crashed | FaultBegan(_) | MissedPollDeadline | Raised(_) | RecordFailed { .. },
         ) => true,
         What::Member(_, MemberEvent::PoolLost(_)) => true,
+        What::Group(_, GroupEvent::Share(event)) => {
+            !event.step.is_routine() && event.step != ShareStep::Redelivered
+        }
         What::Group(_, GroupEvent::Offsets(event)) => !matches!(event, OffsetEvent::Reset(_)),
         What::Group(_, GroupEvent::Removed(_, why)) => *why != Removal::Left,
         _ => false,
@@ -162,6 +165,17 @@ fn group_details(side: &Side, event: &GroupEvent, language: &Language) -> Detail
     }
 }
 
+fn share_details(side: &Side, event: &ShareEvent, language: &Language) -> Details {
+    let (first, last) = (number(event.offsets.start), number(event.offsets.end - 1));
+    let key = if first == last { "list.record" } else { "list.records" };
+    let values = vec![
+        ("records", language.fill(key, &[("first", &first), ("last", &last)])),
+        ("partition", side.partition_label(event.partition)),
+        ("deliveries", number(event.deliveries.into())),
+    ];
+    ("", values)
+}
+
 fn member_details(side: &Side, event: &MemberEvent, language: &Language) -> Details {
     match event {
         MemberEvent::Exited(Exit::Refused(error)) => {
@@ -181,7 +195,8 @@ fn member_details(side: &Side, event: &MemberEvent, language: &Language) -> Deta
                 ("takes", language.duration(*takes)),
             ],
         ),
-        MemberEvent::CallbackBegan { partitions: list, .. }
+        MemberEvent::Shares(list)
+        | MemberEvent::CallbackBegan { partitions: list, .. }
         | MemberEvent::CallbackEnded { partitions: list, .. } => (
             if list.is_empty() { "-empty" } else { "" },
             vec![("partitions", partitions(side, list, language))],

@@ -5,7 +5,8 @@ use partiscope_sim::protocol::{
 };
 use partiscope_sim::scenario::{Fault, GiveUp, GroupProtocol, MemberIndex, Retry};
 use partiscope_sim::trace::{
-    Callback, GroupEvent, MemberEvent, OffsetEvent, Reaction, Reconciliation, Removal, TopicEvent, What,
+    Callback, GroupEvent, MemberEvent, OffsetEvent, Reaction, Reconciliation, Removal, ShareStep,
+    TopicEvent, What,
 };
 
 /// Moments that the lanes show, although no one actor brings them about.
@@ -31,7 +32,8 @@ const OTHERS: &str = "all-paused all-flowing started asked-to-stop crashed stall
     missed-sync group-full replaced grown produced Assigning Reconciling missed-revocation \
     stepped-out epoch-rose target-computed must-revoke must-wait reconciled upgraded downgraded \
     asks-to-join acknowledges asks-to-leave new-assignment rate-changed sought pool-lost \
-    group-reset reset-refused offsets-expired";
+    group-reset reset-refused offsets-expired shares acquired redelivered accepted released rejected \
+    lock-expired delivery-limit ack-refused";
 
 pub fn all() -> Vec<&'static str> {
     let messages = APIS.iter().flat_map(|&(api, answer)| [api.name(), answer]);
@@ -106,6 +108,16 @@ fn group_tag(event: &GroupEvent) -> &'static str {
         },
         GroupEvent::Converted { to: GroupProtocol::Consumer, .. } => "upgraded",
         GroupEvent::Converted { to: GroupProtocol::Classic, .. } => "downgraded",
+        GroupEvent::Share(event) => match event.step {
+            ShareStep::Acquired => "acquired",
+            ShareStep::Redelivered => "redelivered",
+            ShareStep::Accepted => "accepted",
+            ShareStep::Released => "released",
+            ShareStep::Rejected => "rejected",
+            ShareStep::LockExpired => "lock-expired",
+            ShareStep::Exhausted => "delivery-limit",
+            ShareStep::Refused => "ack-refused",
+        },
         GroupEvent::Offsets(event) => match event {
             OffsetEvent::Reset(_) => "group-reset",
             OffsetEvent::ResetRefused => "reset-refused",
@@ -138,6 +150,7 @@ fn member_tag(event: &MemberEvent) -> &'static str {
         MemberEvent::Positioned { from_commit: false, .. } => "offset-reset",
         MemberEvent::Raised(exception) => exception.name(),
         MemberEvent::Sought(_) => "sought",
+        MemberEvent::Shares(_) => "shares",
         MemberEvent::PoolLost(_) => "pool-lost",
         MemberEvent::Resubscribed => "resubscribed",
         MemberEvent::RecordFailed { reaction, .. } => match reaction {
@@ -169,6 +182,7 @@ pub fn member(what: &What) -> Option<MemberIndex> {
     match what {
         What::Message { message, .. } => Some(message.header.member),
         What::Member(member, _) => Some(*member),
+        What::Group(_, GroupEvent::Share(event)) => Some(event.member),
         What::Group(
             _,
             GroupEvent::Admitted(id)
@@ -191,6 +205,7 @@ pub fn is_routine(what: &What) -> bool {
                 MemberEvent::LongBatch { .. } | MemberEvent::Positioned { from_commit: true, .. }
             )
         }
+        What::Group(_, GroupEvent::Share(event)) => event.step.is_routine(),
         What::Group(..) | What::Topic(..) => false,
     }
 }

@@ -2,9 +2,9 @@
 
 use partiscope_sim::protocol::{Body, Request, Response};
 use partiscope_sim::scenario::SettingValue;
-use partiscope_sim::snapshot::{PartitionView, Snapshot};
+use partiscope_sim::snapshot::{PartitionView, RecordState, Snapshot};
 use partiscope_sim::time::Time;
-use partiscope_sim::trace::{LaneState, MemberEvent, What};
+use partiscope_sim::trace::{GroupEvent, LaneState, MemberEvent, What};
 
 use super::epoch_facts::{epoch_event_field, epoch_fact};
 use super::locate::occurrences;
@@ -203,6 +203,11 @@ fn partition_fact(side: &Side, view: &PartitionView, at: Time, fact: &str) -> Op
         ("next", _) => offset(view.next),
         ("lag", _) => offset(view.lag()),
         ("lag_ms", _) => view.lag_time.map_or(Value::Missing, Value::Duration),
+        ("in_flight", _) => Value::Number(view.in_flight.len() as u64),
+        ("locked", _) => {
+            let locked = view.in_flight.iter().filter(|it| it.state == RecordState::Acquired);
+            Value::Number(locked.count() as u64)
+        }
         ("position", _) => offset(view.position),
         ("processed", _) => Value::Number(view.processed),
         ("backlog", _) => Value::Number(view.backlog),
@@ -233,6 +238,13 @@ fn event_field(side: &Side, instant: Instant, field: &str) -> Option<Value> {
             (_, "api") => Some(Value::Text(message.api().name().to_owned())),
             _ => None,
         },
+        (What::Group(_, GroupEvent::Share(event)), _) => Some(match field {
+            "partition" => Value::Text(side.partition_label(event.partition)),
+            "offset" => Value::Number(event.offsets.start),
+            "records" => Value::Number(event.offsets.end - event.offsets.start),
+            "deliveries" => Value::Number(event.deliveries.into()),
+            _ => return None,
+        }),
         (What::Member(_, event), _) => {
             use MemberEvent::{CallbackBegan, CallbackEnded, LongBatch, Positioned, RecordFailed};
             match (event, field) {
@@ -241,6 +253,7 @@ fn event_field(side: &Side, instant: Instant, field: &str) -> Option<Value> {
                     "partitions",
                 ) => Some(labels(partitions)),
                 (LongBatch { records, .. }, "records") => Some(Value::Number(*records)),
+                (MemberEvent::Shares(partitions), "partitions") => Some(labels(partitions)),
                 (MemberEvent::PoolLost(records), "records") => Some(Value::Number(*records)),
                 (MemberEvent::Sought(offsets), "offset") => Some(Value::Number(offsets.first()?.1)),
                 (LongBatch { takes, .. }, "takes") => Some(Value::Duration(*takes)),

@@ -1,7 +1,8 @@
 //! Every Kafka setting that a scenario may name.
 
 use super::Kind::{
-    Assignors, Bool, Choice, Millis, Name, NotYet, Number, OffsetReset, Refused, ServerAssignors, Text,
+    Assignors, Bool, Choice, Millis, Name, NotYet, Number, OffsetReset, Refused, ServerAssignors,
+    Text,
 };
 use super::{Catalogue, Setting};
 use crate::scenario::MigrationPolicy;
@@ -250,6 +251,36 @@ pub const BROKER: Catalogue = Catalogue {
             kind: Number(1),
             default: "50",
             help: "The partitions of `__consumer_offsets`, of which a group's id picks one",
+        },
+        Setting {
+            name: "group.share.record.lock.duration.ms",
+            kind: Millis(1000),
+            default: "30000",
+            help: "How long a share consumer may hold a record, within the next two",
+        },
+        Setting {
+            name: "group.share.min.record.lock.duration.ms",
+            kind: Millis(1000),
+            default: "15000",
+            help: "The shortest lock allowed",
+        },
+        Setting {
+            name: "group.share.max.record.lock.duration.ms",
+            kind: Millis(30000),
+            default: "60000",
+            help: "The longest lock allowed",
+        },
+        Setting {
+            name: "group.share.delivery.count.limit",
+            kind: Number(2),
+            default: "5",
+            help: "How often a share group delivers one record, up to 10",
+        },
+        Setting {
+            name: "group.share.partition.max.record.locks",
+            kind: Number(100),
+            default: "2000",
+            help: "The most records that a share group has in flight in one partition, up to 10,000",
         },
     ],
     others: &[

@@ -55,6 +55,7 @@ impl Settings {
             max_session_timeout: self.time(max),
             max_group_size: self.number("group.max.size"),
             consumer: self.consumer_group_config()?,
+            share: self.share_config()?,
             offsets: OffsetStorage {
                 retention: MINUTE * self.number("offsets.retention.minutes").into(),
                 check_interval: self.time("offsets.retention.check.interval.ms"),
@@ -143,7 +144,7 @@ impl BrokerConfig {
                 SettingValue::Time(self.offsets.check_interval)
             }
             "offsets.topic.num.partitions" => SettingValue::Number(self.offsets.partitions.into()),
-            _ => return self.consumer.get(name),
+            _ => return self.consumer.get(name).or_else(|| self.share.get(name)),
         })
     }
 }

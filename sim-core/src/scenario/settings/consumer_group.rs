@@ -51,9 +51,9 @@ impl Settings {
         let policy = self.word("group.consumer.migration.policy");
         let policy = MigrationPolicy::NAMES.iter().position(|&name| Some(name) == policy);
         let config = ConsumerGroupConfig {
-            session_timeout: self.bounded("session.timeout.ms")?,
-            heartbeat_interval: self.bounded("heartbeat.interval.ms")?,
-            assignment_interval: self.bounded("assignment.interval.ms")?,
+            session_timeout: self.bounded(PREFIX, "session.timeout.ms")?,
+            heartbeat_interval: self.bounded(PREFIX, "heartbeat.interval.ms")?,
+            assignment_interval: self.bounded(PREFIX, "assignment.interval.ms")?,
             max_size: self.number("group.consumer.max.size"),
             assignors: self.server_assignors("group.consumer.assignors"),
             migration_policy: MigrationPolicy::ALL[policy.unwrap_or_default()],
@@ -69,8 +69,8 @@ impl Settings {
         Ok(config)
     }
 
-    fn bounded(&self, name: &str) -> Result<Bounded, Error> {
-        let [min, value, max] = ["min.", "", "max."].map(|bound| format!("{PREFIX}{bound}{name}"));
+    pub(super) fn bounded(&self, prefix: &str, name: &str) -> Result<Bounded, Error> {
+        let [min, value, max] = ["min.", "", "max."].map(|bound| format!("{prefix}{bound}{name}"));
         if self.time(&value) < self.time(&min) {
             return Err(self.out_of_order(&value, "not be below", &min));
         }

@@ -4,6 +4,7 @@ mod catalogue;
 mod configs;
 mod consumer_group;
 mod kind;
+mod share;
 
 use alloc::collections::BTreeSet;
 use alloc::format;
