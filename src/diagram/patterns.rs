@@ -2,6 +2,8 @@
 
 use leptos::prelude::*;
 
+use partiscope_story::draw::LegendEntry;
+
 use crate::words::{Words, text};
 
 /// Their definitions. Each player brings its own.
@@ -10,12 +12,11 @@ pub fn patterns() -> AnyView {
     view! { <svg class="patterns" aria-hidden="true" inner_html=definitions /> }.into_any()
 }
 
-/// A legend's entries, from each fill's class and the key of its meaning.
-pub fn swatches(words: Words, fills: Vec<(&'static str, String)>) -> AnyView {
-    let swatch = |(class, meaning): (&'static str, String)| {
+pub fn swatches(words: Words, fills: Vec<LegendEntry>) -> AnyView {
+    let swatch = |(class, meaning): LegendEntry| {
         view! {
-            <li class="of-lanes">
-                <svg aria-hidden="true"><rect class=class width="100%" height="100%" rx="2" /></svg>
+            <li>
+                <svg class="diagram" aria-hidden="true"><rect class=class x="1" y="1" width="92%" height="84%" rx="2" /></svg>
                 {text(move || words.now(&meaning))}
             </li>
         }

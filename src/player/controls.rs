@@ -88,10 +88,10 @@ fn pace(playback: Playback) -> String {
 
 /// Chooses between panels. The stylesheet hides the tabs of those that are on screen anyway.
 fn tabs(playback: Playback) -> AnyView {
-    let tab = |&panel: &Panel| {
+    let tab = move |panel: Panel| {
         view! {
             <button
-                class=format!("tab-{}", panel.name())
+                class=if panel.is_timed() { "tab-foot" } else { "tab" }
                 aria-pressed=text(move || (playback.lead.get() == panel).to_string())
                 on:click=move |_| playback.lead.set(panel)
             >
@@ -100,7 +100,8 @@ fn tabs(playback: Playback) -> AnyView {
         }
         .into_any()
     };
-    let tabs: Vec<_> = playback.telling.get_untracked().lesson.panels.iter().map(tab).collect();
+    let tabs =
+        live(move || playback.panels.get().into_iter().map(tab).collect::<Vec<_>>().into_any());
     view! { <div class="tabs" role="group" aria-label=playback.words.say("player.view")>{tabs}</div> }.into_any()
 }
 

@@ -6,6 +6,7 @@ mod figures;
 mod inspector;
 mod keys;
 mod narration;
+mod panel;
 mod playback;
 mod question;
 mod what_if;

@@ -58,6 +58,8 @@ pub struct Playback {
     pub speed: RwSignal<usize>,
     /// For each step, the choice that the reader made.
     pub answers: RwSignal<Vec<Option<usize>>>,
+    pub panels: Memo<Vec<Panel>>,
+    /// The panel to show where only one fits.
     pub lead: RwSignal<Panel>,
     /// A side, and the event whose fields are open.
     pub selected: RwSignal<Option<(usize, EventId)>>,
@@ -78,18 +80,22 @@ pub struct Setup {
 
 impl Playback {
     pub fn new(Setup { words, prose, telling, step, showreel, on_move }: Setup) -> Self {
+        let (at, steps, lead) =
+            (telling.step_time(step), telling.lesson.steps.len(), telling.lesson.steps[step].lead);
+        let (telling, step) = (RwSignal::new_local(Rc::new(telling)), RwSignal::new(step));
         Self {
             words,
             prose,
-            step: RwSignal::new(step),
-            clock: RwSignal::new(Clock { at: telling.step_time(step), ..Clock::default() }),
+            telling,
+            step,
+            clock: RwSignal::new(Clock { at, ..Clock::default() }),
             playing: RwSignal::new(false),
             speed: RwSignal::new(0),
-            answers: RwSignal::new(vec![None; telling.lesson.steps.len()]),
-            lead: RwSignal::new(telling.lesson.steps[step].lead),
+            answers: RwSignal::new(vec![None; steps]),
+            panels: Memo::new(move |_| telling.get().panels(step.get()).to_vec()),
+            lead: RwSignal::new(lead),
             selected: RwSignal::new(None),
             showreel,
-            telling: RwSignal::new_local(Rc::new(telling)),
             animation: StoredValue::new_local(Animation::default()),
             on_move: StoredValue::new_local(on_move),
         }

@@ -4,9 +4,11 @@
 
 mod axis;
 mod canvas;
+mod epochs;
 mod geometry;
 mod label;
 pub mod lanes;
+mod panel;
 pub mod sequence;
 mod shape;
 pub mod stage;
@@ -14,6 +16,7 @@ pub mod stage;
 pub use axis::Axis;
 pub use geometry::{Area, Point};
 pub use label::Label;
+pub use panel::{Arrangement, LegendEntry};
 use partiscope_sim::time::Time;
 pub use shape::{Drawing, Form, Key, Shape, Tone};
 

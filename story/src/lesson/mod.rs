@@ -3,6 +3,7 @@
 mod anchor;
 mod condition;
 mod control;
+mod panel;
 mod prose;
 mod script;
 
@@ -11,9 +12,10 @@ use std::fmt;
 pub use anchor::{Anchor, Moment};
 pub use condition::{Comparison, Condition, Operand};
 pub use control::{Choices, Control};
+pub use panel::Panel;
 use partiscope_sim::document::Error;
 pub use prose::{Line, Passage, Prose, Role};
-pub use script::{Lesson, Panel, Step};
+pub use script::{Lesson, Step};
 
 pub const SCENARIO_FILE: &str = "scenario.toml";
 pub const SCRIPT_FILE: &str = "lesson.toml";

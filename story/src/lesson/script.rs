@@ -2,31 +2,8 @@
 
 use partiscope_sim::document::{Error, Item, Table};
 
-use super::{Anchor, Condition, Control, LessonError, SCRIPT_FILE};
+use super::{Anchor, Condition, Control, LessonError, Panel, SCRIPT_FILE};
 use crate::figures::FIGURES;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Panel {
-    Stage,
-    Messages,
-    Lanes,
-}
-
-impl Panel {
-    pub const ALL: [Self; 3] = [Self::Stage, Self::Messages, Self::Lanes];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Stage => "stage",
-            Self::Messages => "messages",
-            Self::Lanes => "lanes",
-        }
-    }
-
-    fn read(item: &Item) -> Result<Self, Error> {
-        Ok(Self::ALL[item.choice(&Self::ALL.map(Self::name))?])
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
@@ -35,6 +12,7 @@ pub struct Step {
     pub focus: Vec<String>,
     /// The variants on screen. Empty means all.
     pub sides: Vec<String>,
+    pub panels: Vec<Panel>,
     /// The panel to show where only one fits.
     pub lead: Panel,
 }
@@ -42,7 +20,6 @@ pub struct Step {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lesson {
     pub scenario: String,
-    pub panels: Vec<Panel>,
     pub figures: Vec<&'static str>,
     /// Whether the lanes fold long quiet stretches.
     pub fold: bool,
@@ -67,7 +44,6 @@ impl Lesson {
         ])?;
         let mut lesson = Self {
             scenario: scenario.to_owned(),
-            panels: each(table.require("show")?.list()?, Panel::read)?,
             figures: each(table.list("figures")?, |item| Ok(FIGURES[item.choice(FIGURES)?]))?,
             fold: table.optional("fold", Item::bool)?.unwrap_or(true),
             controls: each(table.list("what_if")?, Control::read)?,
@@ -76,11 +52,12 @@ impl Lesson {
             conditions: each(table.entries("when")?, named_condition)?,
             claims: each(table.entries("proves")?, named_condition)?,
         };
+        let panels = Panel::read_list(table.require("show")?)?;
         for item in table.require("steps")?.list()? {
-            lesson.read_step(item.table()?)?;
+            lesson.read_step(item.table()?, &panels)?;
         }
-        if lesson.steps.is_empty() || lesson.panels.is_empty() {
-            return Err(Error::new(None, "a lesson needs a step, and a panel in `show`"));
+        if lesson.steps.is_empty() {
+            return Err(Error::new(None, "a lesson needs a step"));
         }
         for mark in table.entries("marks")? {
             lesson.add_anchor(Anchor::read(&mark.key, mark, None)?)?;
@@ -88,15 +65,15 @@ impl Lesson {
         Ok(lesson)
     }
 
-    fn read_step(&mut self, table: &Table) -> Result<(), Error> {
-        table.allow_only(&["id", "at", "focus", "sides", "lead"])?;
+    fn read_step(&mut self, table: &Table, usual: &[Panel]) -> Result<(), Error> {
+        table.allow_only(&["id", "at", "focus", "sides", "show", "lead"])?;
         let id = table.require("id")?.text()?;
         let previous = self.steps.last().map(|step| step.id.as_str());
         self.add_anchor(Anchor::read(id, table.require("at")?, previous)?)?;
         let names = |key| each(table.list(key)?, |item| Ok(item.text()?.to_owned()));
-        let first_panel = self.panels.first().copied().unwrap_or(Panel::Stage);
-        let lead = table.optional("lead", Panel::read)?.unwrap_or(first_panel);
-        if !self.panels.contains(&lead) {
+        let panels = table.optional("show", Panel::read_list)?.unwrap_or_else(|| usual.to_vec());
+        let lead = table.optional("lead", Panel::read)?.unwrap_or(panels[0]);
+        if !panels.contains(&lead) {
             return Err(Error::new(
                 table.line,
                 format!("`show` does not list \"{}\"", lead.name()),
@@ -106,6 +83,7 @@ impl Lesson {
             id: id.to_owned(),
             focus: names("focus")?,
             sides: names("sides")?,
+            panels,
             lead,
         });
         Ok(())

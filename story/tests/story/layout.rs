@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use partiscope_story::audit::Edition;
-use partiscope_story::draw::{Area, Drawing, Form, Scene, lanes, sequence, stage};
+use partiscope_story::draw::{Area, Arrangement, Drawing, Form, Scene, stage};
 use partiscope_story::lesson::{Lesson, Panel};
 use partiscope_story::telling::Telling;
 use partiscope_story::text::Language;
@@ -16,23 +16,30 @@ type Size = (u16, u16);
 /// The diagrams' sizes in Chromium, for a window of 390×844, an embed of 640×360, and windows of
 /// 1280×720 and 1920×1080. Heights vary with the caption and the lanes, so short ones are added.
 fn sizes(telling: &Telling, step: usize, panel: Panel) -> Vec<Size> {
-    let cast = telling.cast(step);
-    let most = cast.iter().map(|&side| telling.sides[side].partitions.len()).max().unwrap();
-    let lanes = lanes::height(most, telling.axis(step)) as u16;
-    let stretched = lanes * 32 / 25;
-    let beside_messages = telling.lesson.panels.contains(&Panel::Messages);
-    match (panel, cast.len()) {
-        (Panel::Stage, 1) if beside_messages => {
-            vec![(344, 286), (626, 229), (626, 160), (609, 306), (609, 279), (773, 451)]
+    let side = &telling.sides[telling.cast(step)[0]];
+    let timed = telling.timed_size(step, side)[0] as u16;
+    let stretched = timed * 32 / 25;
+    let boxes: Vec<_> = telling.panels(step).iter().filter(|panel| !panel.is_timed()).collect();
+    let small = [(344, 266), (626, 229), (626, 160)];
+    match (telling.arrangement(step), &boxes[..]) {
+        (Arrangement::Stack, _) => {
+            // Rows are of equal height, apart from the ruler that the first and the last carry.
+            vec![(240, 86), (520, 80), (730, 100)]
         }
-        (Panel::Stage, 1) => vec![(344, 286), (626, 229), (626, 160), (907, 306), (1129, 451)],
-        (Panel::Stage, _) => {
-            vec![(344, 200), (306, 234), (306, 160), (438, 280), (438, 250), (549, 425)]
+        (Arrangement::Solo, _) if panel.is_timed() => {
+            vec![(336, timed), (616, stretched), (899, timed), (1121, timed)]
         }
-        (Panel::Messages, 1) => vec![(344, 266), (626, 229), (266, 286), (266, 259), (324, 431)],
-        (Panel::Messages, _) => vec![(344, 288), (306, 234), (438, 280), (549, 425)],
-        (Panel::Lanes, 1) => vec![(336, lanes), (616, stretched), (899, lanes), (1121, lanes)],
-        (Panel::Lanes, _) => vec![(336, lanes), (296, stretched), (430, lanes), (541, lanes)],
+        (Arrangement::Versus, _) if panel.is_timed() => {
+            vec![(336, timed), (296, stretched), (190, stretched), (430, timed), (541, timed)]
+        }
+        (Arrangement::Versus, _) => {
+            vec![(344, 200), (306, 234), (306, 160), (280, 230), (438, 280), (438, 250), (549, 425)]
+        }
+        (Arrangement::Solo, [_]) => [&small[..], &[(907, 306), (1129, 451)]].concat(),
+        (Arrangement::Solo, &[&main, _]) if main == panel => {
+            [&small[..], &[(609, 306), (513, 279), (773, 451)]].concat()
+        }
+        (Arrangement::Solo, _) => [&small[..], &[(266, 286), (266, 259), (324, 431)]].concat(),
     }
 }
 
@@ -52,13 +59,7 @@ fn scenes<'a>(
 }
 
 fn draw(telling: &Telling, step: usize, scene: &Scene, panel: Panel, frame: Area) -> Drawing {
-    match panel {
-        Panel::Stage => stage::draw(scene, frame),
-        Panel::Messages => sequence::draw(scene, frame, None),
-        Panel::Lanes => {
-            lanes::draw(&scene.of_timeline(), telling.axis(step), frame, lanes::Place::ALONE)
-        }
-    }
+    telling.draw(step, panel, scene, frame, None)
 }
 
 fn area((width, height): Size) -> Area {
@@ -108,7 +109,7 @@ fn faults_in(name: &str, telling: &Telling, languages: &[Language]) -> Vec<Strin
     for (step, script) in telling.lesson.steps.iter().enumerate() {
         let scenes = languages.iter().flat_map(|language| scenes(telling, step, language));
         for scene in scenes {
-            for &panel in &telling.lesson.panels {
+            for &panel in telling.panels(step) {
                 for size in sizes(telling, step, panel) {
                     let drawing = draw(telling, step, &scene, panel, area(size));
                     faults.extend(faults_of(&drawing, area(size)).into_iter().map(|fault| {
@@ -195,7 +196,10 @@ fn each_step_draws_another_picture_than_the_one_before() {
         let steps = &telling.lesson.steps;
         // The one panel that a small frame shows.
         let picture = |step: usize| -> Vec<_> {
-            let (panel, frame) = (steps[step].lead, area((626, 229)));
+            let shown = telling.panels(step);
+            let panel =
+                shown.iter().copied().find(|&it| it == steps[step].lead).unwrap_or(shown[0]);
+            let frame = area((626, 229));
             let scenes = scenes(&telling, step, &language);
             scenes.map(|scene| draw(&telling, step, &scene, panel, frame).shapes).collect()
         };

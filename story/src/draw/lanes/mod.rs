@@ -11,7 +11,7 @@ use partiscope_sim::trace::LaneState;
 
 use super::canvas::Canvas;
 use super::geometry::{point, polyline};
-use super::{Area, Axis, Drawing, Label, Scene, Tone};
+use super::{Area, Axis, Drawing, Label, LegendEntry, Scene, Tone};
 use crate::timeline::Timeline;
 
 const ABOVE: f32 = 22.0;
@@ -74,7 +74,7 @@ fn is_band(side: &Timeline) -> bool {
 }
 
 /// The fills that these sides' lanes have used before `until`, each with the key of its meaning.
-pub fn legend(sides: &[&Timeline], until: Time) -> Vec<(&'static str, String)> {
+pub fn legend(sides: &[&Timeline], until: Time) -> Vec<LegendEntry> {
     if sides.iter().all(|side| is_band(side)) {
         return vec![("gap-thin", "lanes.band".to_owned())];
     }

@@ -1,0 +1,100 @@
+//! Draws any panel of a step, and says what its legend needs.
+
+use partiscope_sim::time::Time;
+use partiscope_sim::trace::EventId;
+
+use super::lanes::{self, Place};
+use super::{Area, Drawing, Scene, epochs, sequence, stage};
+use crate::lesson::Panel;
+use crate::telling::Telling;
+use crate::timeline::Timeline;
+
+/// More sides than this show only their timed panels, one above the other.
+const MOST_SIDE_BY_SIDE: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrangement {
+    Solo,
+    Versus,
+    Stack,
+}
+
+/// The class that fills a swatch, and the key of its meaning.
+pub type LegendEntry = (&'static str, String);
+
+impl Telling {
+    pub fn arrangement(&self, step: usize) -> Arrangement {
+        match self.cast(step).len() {
+            1 => Arrangement::Solo,
+            2..=MOST_SIDE_BY_SIDE => Arrangement::Versus,
+            _ => Arrangement::Stack,
+        }
+    }
+
+    /// The panels that each side has at a step.
+    pub fn panels(&self, step: usize) -> &[Panel] {
+        let listed = &self.lesson.steps[step].panels;
+        match (self.arrangement(step), listed.last()) {
+            (Arrangement::Stack, Some(last)) if last.is_timed() => std::slice::from_ref(last),
+            (Arrangement::Stack, _) => &[Panel::Lanes],
+            _ => listed,
+        }
+    }
+
+    pub fn place(&self, step: usize, side: &Timeline) -> Place {
+        let is =
+            |end: Option<&usize>| end.is_some_and(|&end| std::ptr::eq(&*self.sides[end], side));
+        match self.arrangement(step) {
+            Arrangement::Stack => {
+                Place { first: is(self.cast(step).first()), last: is(self.cast(step).last()) }
+            }
+            Arrangement::Solo | Arrangement::Versus => Place::ALONE,
+        }
+    }
+
+    fn timelines(&self, step: usize) -> Vec<&Timeline> {
+        self.cast(step).iter().map(|&side| &*self.sides[side]).collect()
+    }
+
+    /// The height that a timed panel would like, and the margins left and right of its axis.
+    pub fn timed_size(&self, step: usize, side: &Timeline) -> [f32; 3] {
+        let most = self.timelines(step).iter().map(|side| side.partitions.len()).max();
+        let (left, right) = lanes::margins(side);
+        [lanes::height(most.unwrap_or(0), self.axis(step)), left, right]
+    }
+
+    pub fn draw(
+        &self,
+        step: usize,
+        panel: Panel,
+        scene: &Scene,
+        frame: Area,
+        selected: Option<EventId>,
+    ) -> Drawing {
+        match panel {
+            Panel::Stage => stage::draw(scene, frame),
+            Panel::Messages => sequence::draw(scene, frame, selected),
+            Panel::Epochs => epochs::draw(scene, frame),
+            Panel::Lanes => lanes::draw(
+                &scene.of_timeline(),
+                self.axis(step),
+                frame,
+                self.place(step, scene.side),
+            ),
+        }
+    }
+
+    /// What a step's panels have used by `until`.
+    pub fn legend(&self, step: usize, until: Time) -> Vec<LegendEntry> {
+        let entries = |panel: &Panel| match panel {
+            Panel::Stage | Panel::Messages => Vec::new(),
+            Panel::Epochs => named("epochs", &epochs::LEGEND),
+            Panel::Lanes => lanes::legend(&self.timelines(step), until),
+        };
+        self.panels(step).iter().flat_map(entries).collect()
+    }
+}
+
+fn named(section: &str, entries: &[(&'static str, &str)]) -> Vec<LegendEntry> {
+    entries.iter().map(|&(class, name)| (class, format!("{section}.{name}"))).collect()
+}
