@@ -6,6 +6,7 @@ use crate::protocol::NO_GENERATION;
 use crate::scenario::Fault;
 use crate::snapshot::{Activity, ProcessView};
 use crate::time::Time;
+use crate::trace::Callback;
 
 impl Consumer {
     pub fn view(&self, now: Time) -> ProcessView {
@@ -37,6 +38,9 @@ impl Consumer {
             (Life::Exited(exit), ..) => Activity::Exited(exit),
             (_, Some(fault), _) => Activity::Faulty(fault),
             (_, _, Wait::Callback(callback, _)) => Activity::InCallback(*callback),
+            _ if matches!(self.plan.front(), Some(Step::RunCallback(..))) => {
+                Activity::InCallback(Callback::Revoked)
+            }
             _ if self.plan.contains(&Step::Resubscribe) => Activity::Resubscribing,
             (Life::AskedToStop, ..) => Activity::Closing,
             _ if !self.subscribes() => Activity::Reading,

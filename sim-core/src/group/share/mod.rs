@@ -102,10 +102,11 @@ impl ShareGroup {
         match which {
             ShareTimer::Locks => self.expire_locks(env),
             ShareTimer::Arrival => self.serve(env),
-            ShareTimer::Step(place) if self.processes[place].step(env) => {
-                self.handle_fetch(env, place)
+            ShareTimer::Step(place) => {
+                if self.processes[place].step(env) {
+                    self.handle_fetch(env, place);
+                }
             }
-            ShareTimer::Step(_) => {}
             ShareTimer::Heartbeat(place) => self.heartbeat(env, place),
             ShareTimer::Session(place) => self.expire_session(env, place),
         }
