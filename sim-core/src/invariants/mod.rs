@@ -89,7 +89,8 @@ struct Group<'a> {
     gone: BTreeSet<MemberId>,
     /// For a static member's later ids, its first.
     first_ids: BTreeMap<MemberId, MemberId>,
-    member_lists: BTreeMap<i32, &'a [Enrolment]>,
+    /// By leader and generation, since generations start again when an empty group is converted.
+    member_lists: BTreeMap<(MemberIndex, i32), &'a [Enrolment]>,
     computed: BTreeMap<i32, &'a Assignments>,
 }
 
@@ -154,7 +155,8 @@ impl<'a> Checker<'a> {
             What::Member(member, MemberEvent::Computed { assignor, generation, assignments }) => {
                 let group = self.group_of(*member);
                 group.computed.insert(*generation, assignments);
-                let members = group.member_lists.get(generation).copied().unwrap_or_default();
+                let members =
+                    group.member_lists.get(&(*member, *generation)).copied().unwrap_or_default();
                 self.check_assignment(*assignor, members, assignments)
             }
             What::Member(member, event) => self.holders[*member].see(event),
@@ -222,7 +224,9 @@ impl<'a> Group<'a> {
         if let GroupEvent::Converted { to, generation, members } = event {
             let upgrades = *to == GroupProtocol::Consumer;
             require(upgrades == self.epochs.is_none(), Rule::LegalTransitions)?;
-            *self = Self::new(!members.is_empty(), *generation);
+            // A leader may yet work on a member list from before the change.
+            let member_lists = core::mem::take(&mut self.member_lists);
+            *self = Self { member_lists, ..Self::new(!members.is_empty(), *generation) };
             self.computed.insert(*generation, members);
             self.epochs = upgrades.then(|| Epochs::converted(*generation, members));
             return Ok(());
@@ -259,7 +263,7 @@ impl<'a> Group<'a> {
         match response {
             Response::Joined(joined) => {
                 if !joined.members.is_empty() && !joined.skip_assignment {
-                    self.member_lists.insert(joined.generation, &joined.members);
+                    self.member_lists.insert((header.member, joined.generation), &joined.members);
                 }
                 let ids = [Some(joined.member_id), joined.leader];
                 require(!ids.iter().flatten().any(|id| self.gone.contains(id)), Rule::GoneForGood)?;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
-use super::{Action, Verb};
+use super::{Action, Bounded, ConsumerGroupConfig, GroupProtocol, Verb};
 use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::{Partition, TopicIndex};
 use crate::time::Time;
@@ -105,78 +105,6 @@ impl BrokerConfig {
     /// Whether a classic member may ask for this session timeout.
     pub fn allows_session(&self, timeout: Time) -> bool {
         (self.min_session_timeout..=self.max_session_timeout).contains(&timeout)
-    }
-}
-
-/// The broker's `group.consumer.*` settings.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct ConsumerGroupConfig {
-    pub session_timeout: Bounded,
-    pub heartbeat_interval: Bounded,
-    pub assignment_interval: Bounded,
-    pub max_size: u32,
-    /// The first is the default. Never empty.
-    pub assignors: Vec<ServerAssignor>,
-    pub migration_policy: MigrationPolicy,
-}
-
-impl Default for ConsumerGroupConfig {
-    fn default() -> Self {
-        let seconds = |seconds: [u64; 3]| {
-            let [min, value, max] = seconds.map(Time::from_secs);
-            Bounded { min, value, max }
-        };
-        Self {
-            session_timeout: seconds([45, 45, 60]),
-            heartbeat_interval: seconds([5, 5, 15]),
-            assignment_interval: seconds([0, 1, 15]),
-            max_size: i32::MAX as u32,
-            assignors: ServerAssignor::ALL.into(),
-            migration_policy: MigrationPolicy::Bidirectional,
-        }
-    }
-}
-
-/// A setting, and the two that it must lie between.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Bounded {
-    pub min: Time,
-    pub value: Time,
-    pub max: Time,
-}
-
-/// Which way a group with members may change its protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum MigrationPolicy {
-    Bidirectional,
-    Upgrade,
-    Downgrade,
-    Disabled,
-}
-
-impl MigrationPolicy {
-    pub const ALL: [Self; 4] =
-        [Self::Bidirectional, Self::Upgrade, Self::Downgrade, Self::Disabled];
-    /// In the order of [`Self::ALL`].
-    pub const NAMES: [&str; 4] = ["bidirectional", "upgrade", "downgrade", "disabled"];
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum GroupProtocol {
-    #[default]
-    Classic,
-    /// KIP-848.
-    Consumer,
-}
-
-impl GroupProtocol {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Classic => "classic",
-            Self::Consumer => "consumer",
-        }
     }
 }
 

@@ -174,16 +174,14 @@ impl Writer {
             return;
         }
         self.line(format!("[{table}]"));
-        if self.kip848 {
-            if self.one_in(2) {
-                self.line("config.group.protocol = 'consumer'");
-                // The broker may offer only range.
-                return self.maybe_set(
-                    2,
-                    "config.group.remote.assignor",
-                    &["'range'", "'uniform'"][..2 - usize::from(settled)],
-                );
-            }
+        if self.kip848 && self.one_in(2) {
+            self.line("config.group.protocol = 'consumer'");
+            // The broker may offer only range.
+            return self.maybe_set(
+                2,
+                "config.group.remote.assignor",
+                &["'range'", "'uniform'"][..2 - usize::from(settled)],
+            );
         }
         let choice = self.up_to(7);
         if self.kip848 && (matches!(choice, 1 | 6) || self.one_in(3)) {

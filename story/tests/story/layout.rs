@@ -165,6 +165,27 @@ fn every_step_is_legible_with_the_controls_at_either_end() {
 }
 
 #[test]
+fn a_group_of_both_protocols_is_drawn_legibly() {
+    let scenario = r#"version = 1
+        duration = "40s"
+        topics.orders.partitions = 6
+        groups.billing.members = ["A", "B"]
+        groups.billing.static = true
+        groups.billing.member.B.config.group.protocol = "consumer"
+        groups.billing.member.C.config.group.protocol = "consumer"
+        actions = [{ at = "5s", start = "C" }, { at = "20s", crash = "B", for = "1s" }]"#;
+    let script = r#"show = ["stage", "messages", "lanes"]
+        steps = [
+          { id = "joins", at = { event = "asks-to-join" } },
+          { id = "told", at = { event = "new-assignment", member = "B" } },
+          { id = "acknowledges", at = { event = "acknowledges", member = "B" } },
+          { id = "refused", at = { event = "UNRELEASED_INSTANCE_ID" } },
+        ]"#;
+    let telling = tell(&Rc::new(Lesson::read(script, scenario).unwrap()), Vec::new());
+    assert_none(faults_in("both protocols", &telling, &languages()));
+}
+
+#[test]
 fn a_large_group_is_drawn_compactly_and_legibly() {
     let scenario = r#"version = 1
         duration = "30s"

@@ -2,6 +2,7 @@
 
 mod audit;
 mod course;
+mod epochs;
 mod glides;
 mod layout;
 mod support;

@@ -37,15 +37,18 @@ fn every_language_has_the_same_phrases_and_placeholders() {
     }
 }
 
-/// The runs of every lesson and of the simulator's cases.
+/// The runs of every lesson and of the simulator's cases and transcripts.
 fn every_side() -> Vec<(String, Side)> {
     let mut sides = Vec::new();
     for (id, telling) in openings() {
         sides.extend(telling.sides.into_iter().map(|side| (id.to_owned(), side)));
     }
-    for entry in fs::read_dir("../sim-core/tests/cases").unwrap() {
+    let folders = ["../sim-core/tests/cases", "../sim-core/tests/transcripts"];
+    for entry in folders.into_iter().flat_map(|folder| fs::read_dir(folder).unwrap()) {
         let path = entry.unwrap().path();
-        for variant in scenario::read(&fs::read_to_string(&path).unwrap()).unwrap().variants {
+        let text = fs::read_to_string(&path).unwrap();
+        // A transcript's commands follow its scenario.
+        for variant in scenario::read(text.split("\n>").next().unwrap()).unwrap().variants {
             let options = Options { trace_routine: true, ..Options::default() };
             let run = Run::new(variant.scenario, options).unwrap();
             sides.push((path.display().to_string(), Side::new(variant.name, run)));

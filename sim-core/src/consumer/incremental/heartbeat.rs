@@ -36,7 +36,9 @@ impl Consumer {
 
     pub(super) fn acknowledge(&mut self, env: &mut Env) {
         self.reconciler.owes_owned = true;
-        self.beat_soon(env);
+        if self.reconciler.in_flight.is_none() {
+            self.beat_soon(env);
+        }
     }
 
     /// Sends a heartbeat now, or once the last has been answered.
@@ -88,14 +90,17 @@ impl Consumer {
         if reconciler.interval.replace(heartbeat_interval).is_none() {
             self.heartbeat_timer.set(&mut env.agenda, env.now + heartbeat_interval);
         }
+        let mut acknowledges = reconciler.owes_owned;
         if assignment.is_some() && assignment != reconciler.target {
             // Told to go back to what it has, it has nothing to do but to say so.
             let unchanged = reconciler.stage == Stage::Idle && assignment == reconciler.current;
             (reconciler.target, reconciler.cause) = (assignment, env.tracer.cause);
             reconciler.target_is_new = !unchanged;
             reconciler.owes_owned |= unchanged;
+            // New work puts off an acknowledgement that was waiting for this answer.
+            acknowledges = unchanged;
         }
-        if reconciler.due || reconciler.owes_owned {
+        if reconciler.due || acknowledges {
             self.beat_soon(env);
         }
     }
