@@ -77,7 +77,7 @@ fn value(playback: Playback, [readings, ranking]: [Column; 2], row: usize, side:
             |each: &Readings| [each.now.amount, each.end.as_ref().map_or(0, |end| end.amount)];
         let longest = readings.with(|readings| readings.iter().flat_map(amounts).fold(1, u64::max));
         let [now, end] = amounts(&own()).map(|amount| (amount * 100).div_ceil(longest));
-        let total = |each: &Readings| each.end.as_ref().map(|end| end.amount);
+        let total = |each: &Readings| each.now.amount;
         let rank =
             ranking.with(|all| all.iter().filter(|other| total(other) < total(&all[row])).count());
         format!("--now:{now}%;--end:{end}%;--rank:{rank}")

@@ -14,7 +14,7 @@ mod what_if;
 use leptos::html::Section;
 use leptos::prelude::*;
 pub use playback::{Move, Playback, Setup};
-use web_sys::FocusOptions;
+use web_sys::{FocusOptions, HtmlElement};
 
 use crate::diagram::patterns;
 use crate::words::text;
@@ -48,13 +48,16 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
         playback.step.track();
         tuning.set(false);
     });
-    Effect::new(move || {
-        if let Some(root) = root.get().filter(|_| mode == Mode::Page) {
-            let options = FocusOptions::new();
-            options.set_prevent_scroll(true);
-            root.focus_with_options(&options).ok();
-        }
-    });
+    Effect::new(move || root.get().filter(|_| mode == Mode::Page).map(|root| focus(&root)));
+    // What was just used may be gone a moment later, and the focus and the keys with it.
+    let keep_focus = move || {
+        request_animation_frame(move || {
+            let dropped = document().active_element() == document().body().map(Into::into);
+            if let Some(root) = root.try_get_untracked().flatten().filter(|_| dropped) {
+                focus(&root);
+            }
+        });
+    };
     let class = match mode {
         Mode::Page => "player page",
         Mode::Embed => "player embed",
@@ -76,10 +79,22 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
             node_ref=root
             tabindex="-1"
             aria-label=text(move || playback.prose.get().title.clone())
-            on:keydown=move |event| keys::handle(playback, help, &event)
+            on:click=move |_| keep_focus()
+            on:keydown=move |event| {
+                keys::handle(playback, help, &event);
+                if event.default_prevented() {
+                    keep_focus();
+                }
+            }
         >
             <div class=text(move || if tuning.get() { "frame tuning" } else { "frame" }.to_owned())>{frame}</div>
         </section>
     }
     .into_any()
+}
+
+fn focus(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    element.focus_with_options(&options).ok();
 }

@@ -99,9 +99,9 @@ pub(crate) fn summary_value(summary: &GroupSummary, path: &[&str]) -> Option<Val
 /// The settings that tell one side of a comparison from another.
 pub fn settings_note(side: &Side, at: Time) -> String {
     let group = &side.snapshot(at).groups[GROUP];
-    let protocol = group.target.as_ref().map(|_| "group.protocol=consumer");
+    let protocol = group.target.as_ref().map(|_| "KIP-848");
     // The side's own name may say it already.
-    let assignor = group.assignor_name().filter(|&name| name != side.name && protocol.is_none());
+    let assignor = group.assignor_name().filter(|&name| name != side.name);
     let instance_id = side.founder().and_then(|founder| founder.instance_id.as_ref());
     let share = side.run.scenario.groups[GROUP].share.then_some("KafkaShareConsumer");
     let settings = [share, protocol, assignor, instance_id.map(|_| "group.instance.id")];

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use partiscope_sim::partition::Partition;
+use partiscope_sim::protocol::MemberId;
 use partiscope_sim::scenario::{GroupIndex, Launch, MemberIndex, Scenario};
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::{Event, EventId, LaneState, Span, Trace, What};
@@ -124,13 +125,40 @@ impl Timeline {
         &self.scenario.members[member].name
     }
 
+    /// The member whose place a renamed pod such as `c01-2` takes, or else the member itself.
+    pub fn forebear(&self, member: MemberIndex) -> MemberIndex {
+        let renamed =
+            self.member_name(member).rsplit_once('-').filter(|(_, nth)| nth.parse::<u32>().is_ok());
+        renamed.and_then(|(name, _)| self.member_named(name)).unwrap_or(member)
+    }
+
+    /// One or two letters for a member. Numbered names differ at their ends.
+    pub fn initials(&self, member: MemberIndex) -> String {
+        let name = self.member_name(self.forebear(member));
+        match name.len() - name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len() {
+            0 => name.chars().take(1).collect(),
+            digits => name[name.len() - digits.min(2)..].to_owned(),
+        }
+    }
+
+    /// Kafka ends a member id with a UUID. A serial number shows better when an id has changed.
+    pub fn member_id(&self, id: MemberId) -> String {
+        format!("{}-{:04}", self.member_name(id.member), id.serial)
+    }
+
     pub fn member_named(&self, name: &str) -> Option<MemberIndex> {
-        self.members().find(|&member| self.member_name(member) == name)
+        self.scenario.members[self.members()]
+            .binary_search_by(|member| member.name.as_str().cmp(name))
+            .ok()
     }
 
     /// The first process of the group, whose settings stand for all.
     pub fn founder(&self) -> Option<&Launch> {
         self.scenario.groups.get(GROUP)?.founders.first()
+    }
+
+    pub fn is_share_group(&self) -> bool {
+        self.scenario.groups[GROUP].share
     }
 
     pub fn has_one_topic(&self) -> bool {

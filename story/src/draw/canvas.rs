@@ -55,23 +55,23 @@ impl Canvas {
     }
 
     /// A member's coloured disc. It is hollow while the member is missed.
-    pub fn badge(&mut self, tone: Tone, centre: Point, radius: f32, name: &str, hollow: bool) {
+    pub fn badge(
+        &mut self,
+        tone: Tone,
+        centre: Point,
+        radius: f32,
+        initials: String,
+        hollow: bool,
+    ) {
         let (disc, letter) =
             if hollow { ("disc-hollow", "label") } else { ("disc", "label-inverse") };
         self.circle(disc, tone, centre, radius);
-        let digits =
-            name.len() - name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len();
-        // Numbered names differ at their ends, and others at their beginnings.
-        let initial = match digits {
-            1.. if name.len() > 3 || digits > 1 => name[name.len() - digits.min(2)..].to_owned(),
-            _ => name.chars().take(1).collect(),
-        };
         if radius >= 8.0 {
             self.styled_text(
                 letter,
                 tone,
                 centre,
-                Label::new(initial).size(radius.clamp(11.0, 15.0)).bold().centred(),
+                Label::new(initials).size(radius.clamp(11.0, 15.0)).bold().centred(),
             );
         }
     }

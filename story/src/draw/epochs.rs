@@ -106,8 +106,13 @@ fn row(
     let (side, language, tone) = (scene.side, scene.language, Tone::Member(member));
     canvas.line("lifeline", Tone::Soft, &[area.at(0.0, 0.0), area.at(1.0, 0.0)]);
     let mut area = area.inset(2.0, (area.height * 0.12 - 2.0).max(2.0));
-    let name = side.member_name(member);
-    canvas.badge(tone, area.cut_left(26.0).at(0.42, 0.5), 11.0, name, progress.epoch < 0);
+    canvas.badge(
+        tone,
+        area.cut_left(26.0).at(0.42, 0.5),
+        11.0,
+        side.initials(member),
+        progress.epoch < 0,
+    );
     let standing = area.cut_left(area.width.min(300.0) * 0.3);
     let state = match progress.state {
         _ if progress.epoch < 0 => "away",

@@ -7,11 +7,13 @@ mod canvas;
 mod epochs;
 mod geometry;
 mod label;
-pub mod lanes;
+mod log;
 mod panel;
 pub mod sequence;
 mod shape;
 pub mod stage;
+mod tables;
+mod timed;
 
 pub use axis::Axis;
 pub use geometry::{Area, Point};
@@ -19,6 +21,7 @@ pub use label::Label;
 pub use panel::{Arrangement, LegendEntry};
 use partiscope_sim::time::Time;
 pub use shape::{Drawing, Form, Key, Shape, Tone};
+pub use timed::{Place, lanes};
 
 use crate::side::Side;
 use crate::text::Language;

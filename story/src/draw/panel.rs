@@ -3,8 +3,8 @@
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::EventId;
 
-use super::lanes::{self, Place};
-use super::{Area, Drawing, Scene, epochs, sequence, stage};
+use super::timed::{Place, lag, lanes};
+use super::{Area, Drawing, Scene, Tone, epochs, log, sequence, stage, tables};
 use crate::lesson::Panel;
 use crate::telling::Telling;
 use crate::timeline::Timeline;
@@ -58,6 +58,13 @@ impl Telling {
 
     /// The height that a timed panel would like, and the margins left and right of its axis.
     pub fn timed_size(&self, step: usize, side: &Timeline) -> [f32; 3] {
+        if self.panels(step).contains(&Panel::Lag) {
+            return [
+                lag::HEIGHT + Place::ALONE.ruler_height(self.axis(step)),
+                lag::MARGINS.0,
+                lag::MARGINS.1,
+            ];
+        }
         let most = self.timelines(step).iter().map(|side| side.partitions.len()).max();
         let (left, right) = lanes::margins(side);
         [lanes::height(most.unwrap_or(0), self.axis(step)), left, right]
@@ -71,23 +78,42 @@ impl Telling {
         frame: Area,
         selected: Option<EventId>,
     ) -> Drawing {
-        match panel {
+        let mut drawing = match panel {
             Panel::Stage => stage::draw(scene, frame),
             Panel::Messages => sequence::draw(scene, frame, selected),
             Panel::Epochs => epochs::draw(scene, frame),
+            Panel::Log => log::draw(scene, frame),
+            Panel::Describe => tables::describe(scene, frame),
+            Panel::Commits => tables::commits(scene, frame),
+            Panel::Lag => {
+                let peaks = lag::Peaks::of(&self.timelines(step));
+                lag::draw(
+                    &scene.of_timeline(),
+                    self.axis(step),
+                    frame,
+                    self.place(step, scene.side),
+                    peaks,
+                )
+            }
             Panel::Lanes => lanes::draw(
                 &scene.of_timeline(),
                 self.axis(step),
                 frame,
                 self.place(step, scene.side),
             ),
+        };
+        if panel != Panel::Lag {
+            keep_colours(&mut drawing, scene.side);
         }
+        drawing
     }
 
     /// What a step's panels have used by `until`.
     pub fn legend(&self, step: usize, until: Time) -> Vec<LegendEntry> {
         let entries = |panel: &Panel| match panel {
-            Panel::Stage | Panel::Messages => Vec::new(),
+            Panel::Stage | Panel::Messages | Panel::Describe | Panel::Commits => Vec::new(),
+            Panel::Log => log::legend(&self.timelines(step)),
+            Panel::Lag => lag::Peaks::of(&self.timelines(step)).legend(),
             Panel::Epochs => named("epochs", &epochs::LEGEND),
             Panel::Lanes => lanes::legend(&self.timelines(step), until),
         };
@@ -95,6 +121,21 @@ impl Telling {
     }
 }
 
-fn named(section: &str, entries: &[(&'static str, &str)]) -> Vec<LegendEntry> {
+pub(super) fn named(section: &str, entries: &[(&'static str, &str)]) -> Vec<LegendEntry> {
     entries.iter().map(|&(class, name)| (class, format!("{section}.{name}"))).collect()
+}
+
+/// A renamed pod has its forebear's colour, so that the others keep theirs from side to side.
+fn keep_colours(drawing: &mut Drawing, side: &Timeline) {
+    let mut founders = 0;
+    let colour = |member| {
+        founders += usize::from(side.forebear(member) == member);
+        founders - 1
+    };
+    let colours: Vec<_> = side.members().map(colour).collect();
+    for shape in &mut drawing.shapes {
+        if let Tone::Member(member) = &mut shape.tone {
+            *member = colours[*member];
+        }
+    }
 }

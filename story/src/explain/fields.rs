@@ -2,7 +2,7 @@
 
 use partiscope_sim::partition::{Partition, TopicIndex};
 use partiscope_sim::protocol::{
-    Api, Body, JOIN_EPOCH, JoinRequest, MemberId, Message, Report, Request, Response,
+    Api, Body, JOIN_EPOCH, JoinRequest, Message, Report, Request, Response,
 };
 
 use crate::side::Side;
@@ -67,7 +67,7 @@ pub fn fields(side: &Side, message: &Message) -> Fields {
     if !matches!(request.api(), Api::Metadata | Api::OffsetFetch) {
         fields.push((
             "member_id",
-            header.member_id.map_or("\"\"".to_owned(), |id| member_id(side, id)),
+            header.member_id.map_or("\"\"".to_owned(), |id| side.member_id(id)),
         ));
         fields.push(("group_instance_id", instance_id.as_deref().unwrap_or("null").to_owned()));
     }
@@ -81,9 +81,9 @@ pub fn fields(side: &Side, message: &Message) -> Fields {
             fields.extend(report_fields(side, report));
         }
         Request::SyncGroup(plan) => {
-            let shares = plan.iter().map(|(id, share)| {
-                format!("{}: {}", member_id(side, *id), partitions(side, share))
-            });
+            let shares = plan
+                .iter()
+                .map(|(id, share)| format!("{}: {}", side.member_id(*id), partitions(side, share)));
             fields.push(("assignments", list(shares)));
         }
         Request::OffsetCommit(offsets) => {
@@ -136,13 +136,13 @@ fn response_fields(side: &Side, response: &Response) -> Fields {
         vec![("error_code", response.error().map_or("NONE", |error| error.name()).to_owned())];
     match response {
         Response::Done(_) | Response::Error(..) => {}
-        Response::MemberIdRequired(id) => fields.push(("member_id", member_id(side, *id))),
+        Response::MemberIdRequired(id) => fields.push(("member_id", side.member_id(*id))),
         Response::Joined(joined) => fields.extend([
             ("generation_id", joined.generation.to_string()),
             ("protocol_name", joined.assignor.name().to_owned()),
-            ("leader", joined.leader.map_or("\"\"".to_owned(), |id| member_id(side, id))),
-            ("member_id", member_id(side, joined.member_id)),
-            ("members", list(joined.members.iter().map(|member| member_id(side, member.id)))),
+            ("leader", joined.leader.map_or("\"\"".to_owned(), |id| side.member_id(id))),
+            ("member_id", side.member_id(joined.member_id)),
+            ("members", list(joined.members.iter().map(|member| side.member_id(member.id)))),
             ("skip_assignment", joined.skip_assignment.to_string()),
         ]),
         Response::Synced(share) => fields.push(("assignment", partitions(side, share))),
@@ -167,11 +167,6 @@ fn response_fields(side: &Side, response: &Response) -> Fields {
         }
     }
     fields
-}
-
-/// Kafka ends a member id with a UUID. A serial number shows better when an id has changed.
-fn member_id(side: &Side, id: MemberId) -> String {
-    format!("{}-{:04}", side.member_name(id.member), id.serial)
 }
 
 fn partitions(side: &Side, partitions: &[Partition]) -> String {

@@ -9,24 +9,41 @@ pub enum Panel {
     Stage,
     Messages,
     Epochs,
+    Log,
+    Describe,
+    Commits,
     Lanes,
+    Lag,
 }
 
 impl Panel {
-    pub const ALL: [Self; 4] = [Self::Stage, Self::Messages, Self::Epochs, Self::Lanes];
+    pub const ALL: [Self; 8] = [
+        Self::Stage,
+        Self::Messages,
+        Self::Epochs,
+        Self::Log,
+        Self::Describe,
+        Self::Commits,
+        Self::Lanes,
+        Self::Lag,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Stage => "stage",
             Self::Messages => "messages",
             Self::Epochs => "epochs",
+            Self::Log => "log",
+            Self::Describe => "describe",
+            Self::Commits => "commits",
             Self::Lanes => "lanes",
+            Self::Lag => "lag",
         }
     }
 
     /// Whether it spans the whole run on a time axis, and so is the scrubber too.
     pub fn is_timed(self) -> bool {
-        matches!(self, Self::Lanes)
+        matches!(self, Self::Lanes | Self::Lag)
     }
 
     pub(super) fn read(item: &Item) -> Result<Self, Error> {

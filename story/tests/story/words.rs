@@ -81,7 +81,7 @@ fn diagram_words(side: &Side, language: &Language) -> Vec<String> {
         for drawing in [
             stage::draw(&scene, frame),
             sequence::draw(&scene, frame, None),
-            lanes::draw(&scene.of_timeline(), &axis, frame, lanes::Place::ALONE),
+            lanes::draw(&scene.of_timeline(), &axis, frame, partiscope_story::draw::Place::ALONE),
         ] {
             words.extend(drawing.shapes.iter().filter_map(Shape::text).map(str::to_owned));
             words.push(drawing.description);

@@ -65,12 +65,11 @@ pub fn draw(scene: &Scene, frame: Area, selected: Option<EventId>) -> Drawing {
             last_stamp.clone_from(&time.text);
             canvas.text(Tone::Soft, area.at(0.0, 0.6), time);
         }
-        let class = if selected == Some(event) { "target selected" } else { "target" };
-        canvas.add(
-            class,
-            Tone::Accent,
-            Form::Target { area, event, name: sentence(side, event, scene.language) },
-        );
+        if selected == Some(event) {
+            canvas.rect("selection", Tone::Accent, area, 5.0);
+        }
+        let name = sentence(side, event, scene.language);
+        canvas.add("target", Tone::Accent, Form::Target { area, event, name });
     }
     canvas.finish(scene.language.say("panel.messages"))
 }
@@ -89,13 +88,7 @@ fn heads(canvas: &mut Canvas, scene: &Scene, lines: &Lifelines, head: Area, bott
         canvas.begin("lifeline", member);
         canvas.line("lifeline", Tone::Soft, &[point(x, y), point(x, bottom)]);
         let radius = (lines.spacing / 2.0 - 0.5).min(11.0);
-        canvas.badge(
-            Tone::Member(member),
-            point(x, y),
-            radius,
-            scene.side.member_name(member),
-            false,
-        );
+        canvas.badge(Tone::Member(member), point(x, y), radius, scene.side.initials(member), false);
     }
     canvas.begin("coordinator", 0);
     canvas.line(

@@ -31,6 +31,8 @@ pub(super) struct Cast<'a> {
 pub(super) struct Actor<'a> {
     pub member: MemberIndex,
     pub name: &'a str,
+    pub initials: String,
+    pub started: bool,
     pub running: bool,
     /// Running, and a member as far as it knows, or in no need of being one.
     pub in_group: bool,
@@ -62,8 +64,8 @@ pub(super) struct Flight<'a> {
 pub(super) struct Slot {
     pub view: PartitionView,
     pub label: String,
-    /// Who reads it or, while it is paused, whom it waits for.
-    pub holder: Option<MemberIndex>,
+    /// Who reads it or, while it is paused, whom it waits for. Several only in a share group.
+    pub holders: Vec<MemberIndex>,
     pub has_records: bool,
     pub focused: bool,
 }
@@ -71,6 +73,7 @@ pub(super) struct Slot {
 impl Slot {
     pub fn tone(&self) -> Tone {
         match self.view.state {
+            LaneState::Read(_) if self.holders.len() > 1 => Tone::Accent,
             LaneState::Read(member) => Tone::Member(member),
             LaneState::Paused(_) => Tone::Pause,
         }
@@ -123,6 +126,8 @@ impl<'a> Cast<'a> {
         Actor {
             member,
             name,
+            initials: self.scene.side.initials(member),
+            started: process.is_some(),
             running,
             in_group: running
                 && process.is_some_and(|it| {
@@ -169,6 +174,9 @@ impl<'a> Cast<'a> {
             process.poll_time_left.filter(|_| poll < Some(WORTH_A_COUNTDOWN) && seat.is_some())
         {
             return countdown("stage.poll-left", left);
+        }
+        if process.backlog > 0 {
+            return language.count("stage.pool", process.backlog);
         }
         let mut parts = Vec::new();
         if !process.is_running() {
@@ -219,6 +227,15 @@ impl<'a> Cast<'a> {
             }
             LaneState::Paused(_) => None,
         };
+        let shares = |member: &MemberIndex| {
+            let process = self.snapshot.members[*member].as_ref();
+            process
+                .is_some_and(|it| it.activity == Activity::Reading && it.owned.contains(&partition))
+        };
+        let holders = match view.state {
+            LaneState::Read(_) if side.is_share_group() => side.members().filter(shares).collect(),
+            _ => Vec::from_iter(holder),
+        };
         let fed = side.run.scenario.topics[partition.topic].records_per_kilosecond > 0;
         let label = side.partition_label(partition);
         let focused = self.scene.focuses_on(&label);
@@ -226,7 +243,7 @@ impl<'a> Cast<'a> {
             has_records: fed || view.next < Some(view.log_end),
             view,
             label,
-            holder,
+            holders,
             focused,
         })
     }
@@ -273,6 +290,7 @@ impl<'a> Cast<'a> {
 
     pub fn slot_status(&self, slot: &Slot) -> String {
         match slot.view.state {
+            LaneState::Read(_) if slot.holders.len() > 1 => self.say("stage.shared"),
             LaneState::Read(member) => {
                 self.scene.language.fill("stage.read-by", &[("member", self.actors[member].name)])
             }

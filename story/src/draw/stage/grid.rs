@@ -1,7 +1,7 @@
 //! For a large group or a small frame: a cell for each partition in its reader's colour, and a
 //! disc for each member.
 
-use super::cast::Cast;
+use super::cast::{Actor, Cast, Slot};
 use super::props;
 use crate::draw::canvas::Canvas;
 use crate::draw::{Area, Label, Tone};
@@ -25,40 +25,59 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, mut area: Area) {
     for ((index, slot), cell) in
         cast.slots.iter().enumerate().zip(cells(area, cast.slots.len(), 44.0))
     {
-        let Some(slot) = slot else { continue };
-        let (tile, paused) =
-            (cell.inset(cell.width * 0.06, cell.width * 0.06), slot.view.state.is_paused());
-        canvas.begin("partition", index);
-        canvas.rect(
-            if paused { "gap gap-rebalance" } else { "tile" },
-            slot.tone(),
-            tile,
-            cell.width * 0.14,
-        );
-        let reader = slot.holder.filter(|_| !paused).map_or("", |holder| cast.actors[holder].name);
-        let (name, reader) =
-            (Label::new(slot.label.as_str()).bold().centred(), Label::new(reader).bold().centred());
-        let fits = |label: &Label| label.width().max(11.0) + 2.0 <= tile.width;
-        if tile.height >= 30.0 && fits(&name) && fits(&reader) {
-            canvas.styled_text("label haloed", Tone::Ink, tile.at(0.5, 0.32), name);
-            canvas.text(slot.tone(), tile.at(0.5, 0.72), reader);
-        } else if fits(&reader) {
-            canvas.text(slot.tone(), tile.centre(), reader);
+        if let Some(slot) = slot {
+            canvas.begin("partition", index);
+            partition(canvas, cast, slot, cell.inset(cell.width * 0.06, cell.width * 0.06));
         }
     }
-    for (actor, cell) in cast.actors.iter().zip(cells(members, cast.actors.len(), 36.0)) {
-        let troubled = actor.status_tone == Tone::Pause;
+    // A renamed pod takes the place of the one that it replaces.
+    let mut places: Vec<&Actor> = Vec::new();
+    for actor in &cast.actors {
+        let forebear = cast.scene.side.forebear(actor.member);
+        match places.last_mut().filter(|_| forebear != actor.member) {
+            Some(place) if actor.started => *place = actor,
+            Some(_) => {}
+            None => places.push(actor),
+        }
+    }
+    for (actor, cell) in places.iter().zip(cells(members, places.len(), 36.0)) {
         canvas.begin("member", actor.member);
+        props::highlight(
+            canvas,
+            actor.focused,
+            cell.inset(cell.width * 0.12, cell.width * 0.12),
+            cell.width,
+        );
         canvas.badge(
             Tone::Member(actor.member),
             cell.centre(),
             cell.width * 0.38,
-            actor.name,
+            actor.initials.clone(),
             !actor.running,
         );
-        if troubled {
+        if actor.status_tone == Tone::Pause {
             canvas.circle("stroke", Tone::Pause, cell.centre(), cell.width * 0.47);
         }
+    }
+}
+
+fn partition(canvas: &mut Canvas, cast: &Cast, slot: &Slot, tile: Area) {
+    let paused = slot.view.state.is_paused();
+    canvas.rect(
+        if paused { "gap gap-rebalance" } else { "tile" },
+        slot.tone(),
+        tile,
+        tile.width * 0.16,
+    );
+    let Some(&holder) = slot.holders.first().filter(|_| !paused) else { return };
+    let name = Label::new(slot.label.as_str()).centred();
+    let reader = Label::new(cast.actors[holder].initials.as_str()).bold().centred();
+    let fits = |label: &Label| label.width().max(11.0) + 2.0 <= tile.width;
+    if tile.height >= 30.0 && fits(&name) && fits(&reader) {
+        canvas.text(Tone::Soft, tile.at(0.5, 0.3), name);
+        canvas.text(slot.tone(), tile.at(0.5, 0.7), reader);
+    } else if fits(&reader) {
+        canvas.text(slot.tone(), tile.centre(), reader);
     }
 }
 
@@ -68,10 +87,13 @@ fn cells(area: Area, count: usize, largest: f32) -> impl Iterator<Item = Area> {
         (area.width / across as f32).min(area.height / count.div_ceil(across) as f32).min(largest)
     };
     let across = (1..=count).max_by(|&one, &other| size(one).total_cmp(&size(other))).unwrap_or(1);
+    // Rows of equal length, so that no square is left on a row of its own.
+    let across = count.div_ceil(count.div_ceil(across).max(1)).max(1);
     let side = size(across);
+    let left = area.centre().x - side * across as f32 / 2.0;
     (0..count).map(move |index| {
         Area::new(
-            area.x + (index % across) as f32 * side,
+            left + (index % across) as f32 * side,
             area.y + (index / across) as f32 * side,
             side,
             side,

@@ -28,7 +28,7 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, slot: &Slot, area: Area) {
         } else if Some(offset) < view.committed {
             ("record-done", Tone::Soft)
         } else {
-            ("record-done", slot.holder.map_or(Tone::Soft, Tone::Member))
+            ("record-done", slot.holders.first().map_or(Tone::Soft, |&holder| Tone::Member(holder)))
         };
         let record = cell(offset).inset(1.5, 0.0);
         canvas.rect(class, tone, record, 2.5);

@@ -1,5 +1,6 @@
 //! The pieces that every arrangement of the stage is built from.
 
+use partiscope_sim::scenario::MemberIndex;
 use partiscope_sim::trace::GroupState;
 
 use super::cast::{Actor, Cast, Flight, Slot, Wire};
@@ -10,6 +11,8 @@ use crate::explain::{gist, message_label};
 use crate::text::number;
 
 const PILL_LINE: f32 = 13.0;
+/// The share of a flight that is spent leaving, and again arriving.
+const TUCKING: f32 = 0.15;
 
 pub(super) fn highlight(canvas: &mut Canvas, focused: bool, area: Area, radius: f32) {
     if focused {
@@ -30,11 +33,11 @@ pub(super) fn avatar(canvas: &mut Canvas, actor: &Actor, centre: Point, radius: 
             canvas.path("ring", tone, arc(centre, radius, share.min(1.0)));
         }
     }
-    canvas.badge(tone, centre, radius - 1.0 - 2.0 * pitch, actor.name, !actor.running);
+    canvas.badge(tone, centre, radius - 1.0 - 2.0 * pitch, actor.initials.clone(), !actor.running);
 }
 
 /// Records travel down a link while its partition is read. A held but paused one shows a break.
-pub(super) fn link(canvas: &mut Canvas, cast: &Cast, slot: &Slot, bend: Bend) {
+pub(super) fn link(canvas: &mut Canvas, cast: &Cast, slot: &Slot, holder: MemberIndex, bend: Bend) {
     if slot.view.state.is_paused() {
         canvas.path("link dashed", Tone::Pause, bend.path());
         let middle = bend.at(0.5);
@@ -49,10 +52,10 @@ pub(super) fn link(canvas: &mut Canvas, cast: &Cast, slot: &Slot, bend: Bend) {
         }
         return;
     }
-    canvas.path("link", slot.tone(), bend.path());
+    canvas.path("link", Tone::Member(holder), bend.path());
     for head_start in [0.3, 0.8].into_iter().filter(|_| slot.has_records) {
         let along = (cast.scene.motion * 0.9 + head_start).rem_euclid(1.0);
-        canvas.rect("solid", slot.tone(), Area::around(bend.at(along), 7.0, 7.0), 2.0);
+        canvas.rect("solid", Tone::Member(holder), Area::around(bend.at(along), 7.0, 7.0), 2.0);
     }
 }
 
@@ -87,17 +90,26 @@ pub(super) fn flight(
     lines.truncate((((room.height - 6.0) / PILL_LINE) as usize).max(1));
     let width = lines.iter().map(Label::width).fold(0.0, f32::max) + 12.0;
     let height = lines.len() as f32 * PILL_LINE + 7.0;
-    let wanted = from.towards(to, if lost { progress.min(0.5) } else { progress });
+    let progress = if lost { progress.min(0.5) } else { progress };
+    let wanted = from.towards(to, progress);
     let centres =
         room.inset((width / 2.0).min(room.width / 2.0), (height / 2.0).min(room.height / 2.0));
     let centre = point(
         wanted.x.max(centres.x).min(centres.right()),
         wanted.y.max(centres.y).min(centres.bottom()),
     );
+    let (ahead_x, ahead_y) = ((to.x - from.x).clamp(-1.0, 1.0), (to.y - from.y).clamp(-1.0, 1.0));
+    // A level wire is hardly longer than a pill, which therefore slides out from under one card
+    // and in under the other.
+    let tucked =
+        (progress - progress.clamp(TUCKING, 1.0 - TUCKING)) / TUCKING * ahead_x * width.min(110.0);
+    let centre = centre.shifted(tucked, 0.0);
     let pill = Area::around(centre, width, height);
+    if tucked.abs() > 3.0 {
+        lines.clear();
+    }
 
     canvas.begin("flight", actor.member);
-    let (ahead_x, ahead_y) = ((to.x - from.x).clamp(-1.0, 1.0), (to.y - from.y).clamp(-1.0, 1.0));
     // A pill that had to move aside still points along its wire.
     let on_wire = if ahead_x == 0.0 { point(from.x, centre.y) } else { centre };
     let nose = on_wire.shifted(ahead_x * (width / 2.0 - 1.0), ahead_y * (height / 2.0 - 1.0));
@@ -116,10 +128,13 @@ pub(super) fn flight(
     }
 }
 
-/// Breaks a name such as REBALANCE_IN_PROGRESS after its underscores.
+/// Breaks a name such as REBALANCE_IN_PROGRESS or ConsumerGroupHeartbeat between its words.
 fn wrap(name: &str, width: f32) -> Vec<Label> {
     let mut lines: Vec<Label> = Vec::new();
-    for word in name.split_inclusive('_').map(|word| Label::new(word).mono()) {
+    let letters: Vec<_> = name.chars().collect();
+    let words =
+        letters.chunk_by(|one, next| *one != '_' && !(one.is_lowercase() && next.is_uppercase()));
+    for word in words.map(|word| Label::new(String::from_iter(word)).mono()) {
         match lines.last_mut() {
             Some(line) if line.width() + word.width() <= width => line.text += &word.text,
             _ => lines.push(word.fit(width)),
@@ -158,7 +173,7 @@ pub(super) fn seats(canvas: &mut Canvas, cast: &Cast, area: Area) {
             Tone::Member(seat.id.member),
             centre,
             9.5,
-            cast.actors[seat.id.member].name,
+            cast.actors[seat.id.member].initials.clone(),
             seat.awaited,
         );
     }
@@ -176,8 +191,10 @@ pub(super) fn coordinator_bar(canvas: &mut Canvas, cast: &Cast, area: Area) {
         inside.cut_right(inside.width.min(140.0)).at_most(140.0, 21.0),
     );
     let title = Label::new(cast.say("stage.coordinator")).size(12.0).bold();
-    let generation =
-        Label::new(cast.scene.language.count("stage.gen", cast.group().generation as u64));
+    let generation = Label::new(cast.scene.language.count(
+        if cast.group().target.is_some() { "stage.epoch" } else { "stage.gen" },
+        cast.group().generation as u64,
+    ));
     for (tone, label) in [(Tone::Ink, title), (Tone::Soft, generation)] {
         if label.width() + 4.0 <= inside.width {
             canvas.text(tone, inside.cut_left(label.width() + 8.0).at(0.0, 0.5), label);

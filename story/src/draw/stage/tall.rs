@@ -53,13 +53,9 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
         let place = tiles.column(index, cast.slots.len());
         let tile = place.inset((place.width * 0.05).min(5.0), 0.0).at_most(170.0, place.height);
         canvas.begin("partition", index);
-        if let Some(holder) = slot.holder {
-            props::link(
-                canvas,
-                cast,
-                slot,
-                Bend::down(tile.at(0.5, 1.0), centre(holder).shifted(0.0, -radius)),
-            );
+        for &holder in &slot.holders {
+            let bend = Bend::down(tile.at(0.5, 1.0), centre(holder).shifted(0.0, -radius));
+            props::link(canvas, cast, slot, holder, bend);
         }
         partition(canvas, cast, slot, tile);
     }

@@ -40,13 +40,9 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
         let Some(slot) = slot else { continue };
         let area = card(topic, index, cast.slots.len());
         canvas.begin("partition", index);
-        if let Some(holder) = slot.holder {
-            props::link(
-                canvas,
-                cast,
-                slot,
-                Bend::across(area.at(1.0, 0.5), actor_card(holder).at(0.0, 0.5)),
-            );
+        for &holder in &slot.holders {
+            let bend = Bend::across(area.at(1.0, 0.5), actor_card(holder).at(0.0, 0.5));
+            props::link(canvas, cast, slot, holder, bend);
         }
         partition(canvas, cast, slot, area);
     }
@@ -55,20 +51,13 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
         [from, point(broker.x, from.y)]
     };
     for actor in &cast.actors {
+        let room = wires.row(actor.member, cast.actors.len()).inset(3.0, 1.0);
         props::wire(canvas, actor, ends(actor)[0], ends(actor)[1]);
+        props::flight(canvas, cast, actor, ends(actor), room);
         member(canvas, cast, actor, actor_card(actor.member));
     }
     let top = actor_card(0).y.min(card(topic, 0, cast.slots.len().max(1)).y);
     coordinator(canvas, cast, broker.inset(0.0, top - broker.y));
-    for actor in &cast.actors {
-        props::flight(
-            canvas,
-            cast,
-            actor,
-            ends(actor),
-            wires.row(actor.member, cast.actors.len()).inset(3.0, 1.0),
-        );
-    }
 }
 
 fn head(canvas: &mut Canvas, cast: &Cast, y: f32, columns: [Area; 3]) {
@@ -231,7 +220,10 @@ fn coordinator(canvas: &mut Canvas, cast: &Cast, area: Area) {
         (group.seats.iter().filter(|seat| seat.awaited).count() as u64, group.seats.len() as u64);
     let roll = match awaited {
         0 => language.count("count.members", seated),
-        _ => language.fill("stage.waiting", &[("n", &number(awaited)), ("all", &number(seated))]),
+        _ => language.fill(
+            if group.target.is_some() { "stage.reconciling" } else { "stage.waiting" },
+            &[("n", &number(awaited)), ("all", &number(seated))],
+        ),
     };
     line(canvas, &mut inside, 19.0, Tone::Ink, Label::new(roll).bold());
     props::seats(canvas, cast, inside.inset(3.0, 0.0));

@@ -1,7 +1,5 @@
 //! One lane for each partition on a time axis: who reads it, or why nobody does.
 
-mod ruler;
-
 use std::ops::Range;
 
 use partiscope_sim::partition::Partition;
@@ -9,42 +7,14 @@ use partiscope_sim::summary::PauseCause;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::LaneState;
 
-use super::canvas::Canvas;
-use super::geometry::{point, polyline};
-use super::{Area, Axis, Drawing, Label, LegendEntry, Scene, Tone};
+use super::{Place, Plot, ruler};
+use crate::draw::canvas::Canvas;
+use crate::draw::geometry::{point, polyline};
+use crate::draw::{Area, Axis, Drawing, Label, LegendEntry, Scene, Tone};
 use crate::timeline::Timeline;
 
-const ABOVE: f32 = 22.0;
-const TICKS: f32 = 22.0;
-const FOLD_LABELS: f32 = 14.0;
 /// Past this many, the lanes add up to one band.
 const MOST_LANES: usize = 16;
-
-/// Where one side's lanes stand in a stack of several, which shares one ruler.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Place {
-    pub first: bool,
-    pub last: bool,
-}
-
-impl Place {
-    pub const ALONE: Self = Self { first: true, last: true };
-
-    fn is_alone(self) -> bool {
-        self == Self::ALONE
-    }
-
-    /// The room that the ruler takes above and below the lanes.
-    fn margins(self, axis: &Axis) -> (f32, f32) {
-        let ruler = if axis.folds.is_empty() { TICKS } else { TICKS + FOLD_LABELS };
-        (if self.first { ABOVE } else { 3.0 }, if self.last { ruler } else { 3.0 })
-    }
-
-    pub fn ruler_height(self, axis: &Axis) -> f32 {
-        let (above, below) = self.margins(axis);
-        above + below
-    }
-}
 
 /// The height that the lanes would like, with their ruler.
 pub fn height(partitions: usize, axis: &Axis) -> f32 {
@@ -97,43 +67,10 @@ fn pattern(cause: PauseCause) -> &'static str {
     }
 }
 
-struct Plot<'a> {
-    scene: &'a Scene<'a, Timeline>,
-    axis: &'a Axis,
-    /// Where the lanes themselves are.
-    area: Area,
-    frame: Area,
-    place: Place,
-}
-
-impl Plot<'_> {
-    fn x(&self, at: Time) -> f32 {
-        self.area.x + self.area.width * self.axis.share(at)
-    }
-
-    /// The part of a stretch that the reader may see.
-    fn visible(&self, time: Range<Time>) -> Option<Range<Time>> {
-        let end = if self.scene.hide_future { time.end.min(self.scene.at) } else { time.end };
-        (time.start <= end).then_some(time.start..end)
-    }
-}
-
 /// The lanes with a playhead, beyond which they are faded or hidden.
 pub fn draw(scene: &Scene<Timeline>, axis: &Axis, frame: Area, place: Place) -> Drawing {
     let (mut canvas, plot) = plot(scene, axis, frame, place);
-    let (now, area) = (plot.x(scene.at), plot.area);
-    canvas.begin("future", 0);
-    canvas.rect("veil", Tone::Ink, Area { x: now, width: area.right() - now + 1.0, ..area }, 0.0);
-    ruler::draw(&mut canvas, &plot);
-    canvas.begin("playhead", 0);
-    canvas.line(
-        "playhead",
-        Tone::Accent,
-        &[point(now, area.y - 3.0), point(now, area.bottom() + 2.0)],
-    );
-    if place.last {
-        canvas.circle("disc", Tone::Accent, point(now, area.bottom() + 3.0), 5.0);
-    }
+    plot.overlay(&mut canvas);
     canvas.finish(describe(scene))
 }
 
@@ -150,12 +87,10 @@ fn plot<'a>(
     frame: Area,
     place: Place,
 ) -> (Canvas, Plot<'a>) {
-    let (left, right) = margins(scene.side);
     let partitions = &scene.side.partitions;
-    let (above, below) = place.margins(axis);
-    let mut area = Area::new(left, above, frame.width - left - right, frame.height - above - below);
-    area.height = area.height.min(48.0 * partitions.len() as f32);
-    let (plot, mut canvas) = (Plot { scene, axis, area, frame, place }, Canvas::default());
+    let (mut plot, mut canvas) =
+        (Plot::new(scene, axis, frame, place, margins(scene.side)), Canvas::default());
+    plot.area.height = plot.area.height.min(48.0 * partitions.len() as f32);
     if is_band(scene.side) {
         band(&mut canvas, &plot);
     } else {
@@ -218,14 +153,11 @@ fn band(canvas: &mut Canvas, plot: &Plot) {
     let (side, area) = (plot.scene.side, plot.area);
     canvas.begin("band", 0);
     canvas.rect("lane-read", Tone::Soft, area, 2.0);
-    if area.height >= 26.0 {
-        let all = Label::new(side.partitions.len().to_string()).mono().ending();
-        canvas.text(Tone::Soft, area.at(0.0, 0.0).shifted(-6.0, 6.0), all);
-        canvas.text(
-            Tone::Soft,
-            area.at(0.0, 1.0).shifted(-6.0, -6.0),
-            Label::new("0").mono().ending(),
-        );
+    let all = Label::new(side.partitions.len().to_string()).mono().ending();
+    canvas.text(Tone::Soft, area.at(0.0, 0.0).shifted(-6.0, 6.0), all);
+    if plot.place.last && area.height >= 26.0 {
+        let none = Label::new("0").mono().ending();
+        canvas.text(Tone::Soft, area.at(0.0, 1.0).shifted(-6.0, -6.0), none);
     }
     // The worst in each column of pixels, so that however short a pause is, it shows.
     let mut columns = vec![0; area.width.max(1.0) as usize];
