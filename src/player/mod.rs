@@ -48,7 +48,11 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
         playback.step.track();
         tuning.set(false);
     });
-    Effect::new(move || root.get().filter(|_| mode == Mode::Page).map(|root| focus(&root)));
+    Effect::new(move || {
+        if let Some(root) = root.get().filter(|_| mode == Mode::Page) {
+            focus(&root);
+        }
+    });
     // What was just used may be gone a moment later, and the focus and the keys with it.
     let keep_focus = move || {
         request_animation_frame(move || {
