@@ -4,7 +4,7 @@ use partiscope_sim::protocol::{Body, Request, Response};
 use partiscope_sim::scenario::SettingValue;
 use partiscope_sim::snapshot::{PartitionView, RecordState, Snapshot};
 use partiscope_sim::time::Time;
-use partiscope_sim::trace::{GroupEvent, LaneState, MemberEvent, What};
+use partiscope_sim::trace::{GroupEvent, LaneState, MemberEvent, TopicEvent, What};
 
 use super::epoch_facts::{epoch_event_field, epoch_fact};
 use super::locate::occurrences;
@@ -238,6 +238,9 @@ fn event_field(side: &Side, instant: Instant, field: &str) -> Option<Value> {
             (_, "api") => Some(Value::Text(message.api().name().to_owned())),
             _ => None,
         },
+        (What::Topic(_, TopicEvent::RateChanged { records_per_kilosecond }), "rate") => {
+            Some(Value::Number(records_per_kilosecond / 1_000))
+        }
         (What::Group(_, GroupEvent::Share(event)), _) => Some(match field {
             "partition" => Value::Text(side.partition_label(event.partition)),
             "offset" => Value::Number(event.offsets.start),
