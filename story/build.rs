@@ -12,9 +12,15 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed={}", texts.display());
     println!("cargo::rerun-if-changed={}", lessons.display());
 
-    let (mut languages, mut heads, mut files) = (String::new(), String::new(), String::new());
+    let [mut languages, mut phrases, mut heads, mut files] = [const { String::new() }; 4];
     for path in entries(&texts)? {
-        writeln!(languages, "({:?}, include_str!({path:?})),", stem(&path))?;
+        let text = fs::read_to_string(&path)?;
+        let name = text
+            .lines()
+            .find_map(|line| line.strip_prefix("name = "))
+            .ok_or("a language needs a `name`")?;
+        writeln!(languages, "({:?}, {name}),", stem(&path))?;
+        writeln!(phrases, "({:?}, include_str!({path:?})),", stem(&path))?;
     }
     for folder in entries(&lessons)?.iter().filter(|path| path.is_dir()) {
         for path in entries(folder)? {
@@ -29,7 +35,12 @@ fn main() -> Result<()> {
         }
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for (name, rows) in [("languages.rs", languages), ("heads.rs", heads), ("files.rs", files)] {
+    for (name, rows) in [
+        ("languages.rs", languages),
+        ("phrases.rs", phrases),
+        ("heads.rs", heads),
+        ("files.rs", files),
+    ] {
         fs::write(out.join(name), format!("&[\n{rows}]"))?;
     }
     Ok(())

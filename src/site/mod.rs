@@ -12,10 +12,12 @@ mod recap;
 use std::rc::Rc;
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use partiscope_story::course::Course;
 use partiscope_story::text::Language;
 
 use self::address::{Address, Page};
+use crate::browser::fetch;
 use crate::words::{Text, Words, live, text};
 
 /// What every page needs.
@@ -48,12 +50,34 @@ impl Site {
     }
 }
 
-pub fn site() -> AnyView {
+/// The pages that only the full build has.
+#[derive(Clone, Copy)]
+pub struct HeavyPages {
+    checked: fn(Site) -> AnyView,
+}
+
+impl HeavyPages {
+    pub const ALL: Self = Self { checked: checked::checked };
+}
+
+/// Puts the site on the page, once its words are there.
+pub fn start(heavy: Option<HeavyPages>) {
+    let language = fetch_language(language_code(&Address::current()));
+    wasm_bindgen_futures::spawn_local(async move {
+        let language = language.await;
+        mount_to_body(move || match language {
+            Ok(language) => site(language, heavy),
+            Err(cause) => format!("Partiscope could not start. {cause}").into_any(),
+        });
+    });
+}
+
+fn site(language: Language, heavy: Option<HeavyPages>) -> AnyView {
     let address = RwSignal::new(Address::current());
-    let language = RwSignal::new_local(Rc::new(language_for(&address.get_untracked())));
     let course = StoredValue::new(Course::built_in().unwrap_or_default());
-    let site = Site { address, words: Words(language), course };
+    let site = Site { address, words: Words(RwSignal::new_local(Rc::new(language))), course };
     window_event_listener(leptos::ev::hashchange, move |_| address.set(Address::current()));
+    follow_language(site);
     Effect::new(move || apply_preferences(site));
 
     let view = Memo::new(move |_| address.with(|address| (address.page(), address.is_embed())));
@@ -65,12 +89,18 @@ pub fn site() -> AnyView {
                 Page::Home => home::home(site),
                 Page::Lesson(id) => lesson::lesson_page(site, id, embed),
                 Page::Recap(track) => recap::recap(site, track),
-                Page::Checked => checked::checked(site),
+                Page::Checked => heavy.map_or_else(load_full_build, |heavy| (heavy.checked)(site)),
                 Page::Unknown => problem::unknown_page(site),
             };
             view! { {(!embed).then(|| header::header(site))}<main>{content}</main> }.into_any()
         })
     })
+}
+
+/// The loader sees the new address, and chooses the other build.
+fn load_full_build() -> AnyView {
+    window().location().reload().ok();
+    ().into_any()
 }
 
 /// The address's language, or else the browser's.
@@ -81,17 +111,32 @@ fn language_code(address: &Address) -> &'static str {
     known.next().unwrap_or(Language::DEFAULT)
 }
 
-fn language_for(address: &Address) -> Language {
-    Language::named(language_code(address)).unwrap_or_default()
+fn fetch_language(code: &'static str) -> impl Future<Output = Result<Language, String>> {
+    let text = fetch(format!("text/{code}.toml"));
+    async move { Language::read(code, &text.await?).map_err(|error| error.to_string()) }
+}
+
+/// Fetches the address's language, and keeps the present one if that fails.
+fn follow_language(site: Site) {
+    let code = Memo::new(move |_| language_code(&site.address.get()));
+    Effect::new(move || {
+        let wanted = code.get();
+        if site.words.0.get_untracked().code != wanted {
+            spawn_local(async move {
+                if let Some(language) =
+                    fetch_language(wanted).await.ok().filter(|_| code.get_untracked() == wanted)
+                {
+                    site.words.0.set(Rc::new(language));
+                }
+            });
+        }
+    });
 }
 
 fn apply_preferences(site: Site) {
     let address = site.address.get();
-    if site.words.0.get_untracked().code != language_code(&address) {
-        site.words.0.set(Rc::new(language_for(&address)));
-    }
     if let Some(root) = document().document_element() {
-        root.set_attribute("lang", language_code(&address)).ok();
+        root.set_attribute("lang", site.words.language().code).ok();
         root.set_attribute("data-theme", &address.get("theme").unwrap_or_default()).ok();
     }
 }

@@ -1,40 +1,41 @@
 //! The phrases in `story/text/<code>.toml`.
 
-use std::collections::BTreeMap;
-
-use partiscope_sim::document::{Table, Value};
+use partiscope_sim::document::{Error, Table, Value};
 
 use super::number;
 
-const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/languages.rs"));
+const NAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/languages.rs"));
+const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/phrases.rs"));
 
 #[derive(Debug, PartialEq)]
 pub struct Language {
     pub code: &'static str,
-    phrases: BTreeMap<String, String>,
+    /// Sorted by key.
+    phrases: Vec<(String, String)>,
 }
 
 impl Language {
     pub const DEFAULT: &str = "en";
 
     pub fn codes() -> impl Iterator<Item = &'static str> {
-        SOURCES.iter().map(|&(code, _)| code)
+        NAMES.iter().map(|&(code, _)| code)
     }
 
+    /// What its speakers call a language.
+    pub fn own_name(code: &str) -> &str {
+        NAMES.iter().find(|(known, _)| *known == code).map_or(code, |(_, name)| name)
+    }
+
+    pub fn read(code: &'static str, toml: &str) -> Result<Self, Error> {
+        let mut phrases = Vec::new();
+        flatten(&Table::parse(toml)?, "", &mut phrases);
+        Ok(Self { code, phrases })
+    }
+
+    /// From the files built into the program. The page fetches the one that it needs instead.
     pub fn named(code: &str) -> Option<Self> {
-        let &(code, source) = SOURCES.iter().find(|(known, _)| *known == code)?;
-        let mut phrases = BTreeMap::new();
-        flatten(&Table::parse(source).ok()?, "", &mut phrases);
-        Some(Self { code, phrases })
-    }
-
-    /// What its speakers call the language, read off its first phrase without loading the rest.
-    pub fn own_name(code: &str) -> String {
-        let source =
-            SOURCES.iter().find(|(known, _)| *known == code).map_or("", |(_, source)| source);
-        let preamble =
-            Table::parse(source.split("\n[").next().unwrap_or_default()).unwrap_or_default();
-        preamble.get("name").and_then(|name| name.text().ok()).unwrap_or(code).to_owned()
+        let &(code, toml) = SOURCES.iter().find(|(known, _)| *known == code)?;
+        Self::read(code, toml).ok()
     }
 
     pub fn phrases(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -42,7 +43,8 @@ impl Language {
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.phrases.get(key).map(String::as_str)
+        let place = self.phrases.binary_search_by(|(known, _)| known.as_str().cmp(key)).ok()?;
+        Some(&self.phrases[place].1)
     }
 
     /// A missing phrase shows as its key in brackets, which the tests look for.
@@ -80,7 +82,7 @@ impl Language {
 
 impl Default for Language {
     fn default() -> Self {
-        Self::named(Self::DEFAULT).unwrap_or(Self { code: Self::DEFAULT, phrases: BTreeMap::new() })
+        Self::named(Self::DEFAULT).unwrap_or(Self { code: Self::DEFAULT, phrases: Vec::new() })
     }
 }
 
@@ -96,12 +98,16 @@ pub(super) fn fill_placeholders(mut rest: &str, value: &mut dyn FnMut(&str) -> S
     filled + rest
 }
 
-fn flatten(table: &Table, prefix: &str, phrases: &mut BTreeMap<String, String>) {
+fn flatten(table: &Table, prefix: &str, phrases: &mut Vec<(String, String)>) {
     for item in &table.items {
         match &item.value {
             Value::Table(inner) => flatten(inner, &format!("{prefix}{}.", item.key), phrases),
             Value::Text(phrase) => {
-                drop(phrases.insert(format!("{prefix}{}", item.key), phrase.clone()))
+                let key = format!("{prefix}{}", item.key);
+                phrases.insert(
+                    phrases.partition_point(|(known, _)| *known < key),
+                    (key, phrase.clone()),
+                );
             }
             _ => {}
         }

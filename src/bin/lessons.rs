@@ -1,0 +1,5 @@
+//! The build that the lessons load.
+
+fn main() {
+    partiscope::start(None);
+}
