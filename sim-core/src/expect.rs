@@ -8,6 +8,7 @@ use core::fmt;
 use crate::document::{Error, Item, Table, Value, suggest};
 use crate::protocol::{ErrorCode, Exception};
 use crate::scenario::{Scenario, Verb, find_partition};
+use crate::sort;
 use crate::summary::{GroupSummary, Node, Summary};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -163,7 +164,7 @@ impl Reader<'_> {
         let names = item.list()?.iter();
         let found = names.map(|name| find_partition(&self.scenario.topics, name, &count));
         let mut found = found.collect::<Result<Vec<_>, _>>()?;
-        found.sort_unstable();
+        sort::ascending(&mut found);
         Ok(Wanted::Names(
             found.into_iter().map(|each| self.scenario.partition_name(each)).collect(),
         ))

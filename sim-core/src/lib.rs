@@ -3,6 +3,7 @@
 //! [`scenario::read`] turns a file into scenarios, [`run::Run`] plays one, and the run's
 //! [`summary`], [`trace`] and [`snapshot`]s say what happened.
 #![no_std]
+#![warn(clippy::disallowed_methods)]
 
 extern crate alloc;
 
@@ -16,6 +17,7 @@ pub mod protocol;
 pub mod run;
 pub mod scenario;
 pub mod snapshot;
+pub mod sort;
 pub mod summary;
 pub mod time;
 pub mod trace;

@@ -2,6 +2,7 @@
 //!
 //! A [`lesson::Lesson`] and the reader's "what if" choices make a [`telling::Telling`], which
 //! gives each step's instant and caption. [`draw`] turns an instant into shapes.
+#![warn(clippy::disallowed_methods)]
 
 pub mod audit;
 pub mod course;

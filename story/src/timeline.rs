@@ -6,6 +6,7 @@ use std::rc::Rc;
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::MemberId;
 use partiscope_sim::scenario::{GroupIndex, Launch, MemberIndex, Scenario};
+use partiscope_sim::sort;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::{Event, EventId, LaneState, Span, Trace, What};
 
@@ -205,7 +206,7 @@ fn take_census<'a>(lanes: impl Iterator<Item = &'a [Span]>) -> Vec<Census> {
             before = Some(paused);
         }
     }
-    changes.sort_unstable_by_key(|&(at, ..)| at);
+    sort::by_key(&mut changes, |&(at, ..)| at);
     let mut census = Census { from: Time::ZERO, paused: 0, lanes: 0 };
     let instants = changes.chunk_by(|one, next| one.0 == next.0).map(|changes| {
         census.from = changes[0].0;

@@ -10,6 +10,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::partition::{Partition, PerPartition, TopicIndex};
+use crate::sort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -96,7 +97,7 @@ type Owners = PerPartition<Option<Member>>;
 /// Static members by instance id, then dynamic ones by member id (`MemberInfo`).
 fn static_first(members: &[Subscriber]) -> Vec<Member> {
     let mut order: Vec<Member> = (0..members.len()).collect();
-    order.sort_unstable_by_key(|&member| {
+    sort::by_key(&mut order, |&member| {
         let instance_id = members[member].instance_id;
         (instance_id.is_none(), instance_id, member)
     });

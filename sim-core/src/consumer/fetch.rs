@@ -12,6 +12,7 @@ use crate::measure::Ledger;
 use crate::partition::Partition;
 use crate::protocol::{Exception, Header, Request};
 use crate::scenario::{OffsetReset, Reposition, Target};
+use crate::sort;
 use crate::time::Time;
 use crate::trace::{Exit, MemberEvent};
 
@@ -49,7 +50,7 @@ impl Holdings {
             position,
             parting: false,
         }));
-        self.held.sort_by_key(|holding| holding.partition);
+        sort::by_key(&mut self.held, |holding| holding.partition);
         self.draining = None;
     }
 

@@ -8,6 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Error, Item, Table, Thousands, Value};
+use crate::sort;
 
 /// The longest text that is read.
 pub const MAX_BYTES: usize = 1_000_000;
@@ -68,7 +69,7 @@ impl<'a> Source<'a> {
         let place = |key: &Spanned<_>, value| first_offset(key.span().start, value);
         let mut entries: Vec<_> =
             table.iter().map(|(k, v)| (place(k, v.get_ref()), k, v)).collect();
-        entries.sort_unstable_by_key(|entry| entry.0);
+        sort::by_key(&mut entries, |entry| entry.0);
         let items = entries.iter().map(|(_, key, value)| {
             self.item(key.get_ref().trim(), key.span().start, value.get_ref())
         });

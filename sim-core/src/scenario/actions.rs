@@ -81,7 +81,7 @@ pub(super) fn read<'a>(
     items: &'a [Item],
     duration: Time,
     topics: &[Topic],
-    ignored: &mut BTreeSet<String>,
+    ignored: &mut Vec<String>,
 ) -> Result<Vec<Written<'a>>, Error> {
     let mut ids = BTreeSet::new();
     let mut written = Vec::new();
@@ -136,7 +136,7 @@ fn deed(
     action: &Table,
     target: &Item,
     topics: &[Topic],
-    ignored: &mut BTreeSet<String>,
+    ignored: &mut Vec<String>,
 ) -> Result<Deed, Error> {
     let change = match target.key.as_str() {
         "roll" => return roll(action, ignored).map(Deed::Roll),
@@ -169,7 +169,7 @@ fn deed(
     Ok(Deed::Member { change, lasts: action.optional("for", limits::duration)? })
 }
 
-fn roll(action: &Table, ignored: &mut BTreeSet<String>) -> Result<Roll, Error> {
+fn roll(action: &Table, ignored: &mut Vec<String>) -> Result<Roll, Error> {
     let batch = action.optional("batch", |batch| batch.number(1..=limits::MEMBERS as u64))?;
     Ok(Roll {
         down: action.optional("down", limits::duration)?.unwrap_or_default(),

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::document::{Error, Item, Table};
 use crate::partition::TopicIndex;
+use crate::sort;
 use crate::time::Time;
 
 pub(super) const KEYS: [&str; 16] = [
@@ -104,12 +105,12 @@ fn source(
             ([], []) => {}
             (names, []) => {
                 let found = names.iter().map(|name| topics::find(topics, name));
-                return Ok(Source::Subscribe(sorted(found.collect::<Result<_, _>>()?)));
+                return Ok(Source::Subscribe(sort::distinct(found.collect::<Result<_, _>>()?)));
             }
             ([], names) => {
                 let count = |topic: TopicIndex| topics[topic].partitions;
                 let found = names.iter().map(|name| topics::find_partition(topics, name, &count));
-                return Ok(Source::Assign(sorted(found.collect::<Result<_, _>>()?)));
+                return Ok(Source::Assign(sort::distinct(found.collect::<Result<_, _>>()?)));
             }
             (_, [first, ..]) => {
                 return Err(first.error("a consumer cannot both `subscribe` and `assign`"));
@@ -125,12 +126,6 @@ fn source(
         return Err(Error::new(levels.0[0].line, message));
     }
     Ok(Source::Subscribe(all))
-}
-
-fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {
-    values.sort_unstable();
-    values.dedup();
-    values
 }
 
 fn error_policy(

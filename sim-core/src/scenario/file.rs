@@ -1,6 +1,5 @@
 //! A scenario file: one text, read into one or more variants.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
@@ -10,6 +9,7 @@ use alloc::vec::Vec;
 use super::{Scenario, layers, limits, overrides, resolve};
 use crate::document::{Error, Item, Table};
 use crate::expect::Expect;
+use crate::sort;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScenarioFile {
@@ -43,7 +43,7 @@ pub fn read_with(text: &str, overrides: &[(&str, &str)]) -> Result<ScenarioFile,
             .map_err(|error| Error::new(None, format!("cannot set `{path}`: {}", error.message)))?;
     }
 
-    let mut ignored = BTreeSet::new();
+    let mut ignored = Vec::new();
     let mut results = merged.iter().map(|(name, table)| read_variant(name, table, &mut ignored));
     let mut variants = Vec::new();
     while let Some(result) = results.next() {
@@ -60,16 +60,16 @@ pub fn read_with(text: &str, overrides: &[(&str, &str)]) -> Result<ScenarioFile,
         }
     }
     ignored.extend(unused_member_tables(&merged, &variants)?);
-    Ok(ScenarioFile { variants, ignored: ignored.into_iter().collect() })
+    Ok(ScenarioFile { variants, ignored: sort::distinct(ignored) })
 }
 
 /// Such a table may wait for a `start` yet to be written, or may be `c1` where `c01` was meant.
 fn unused_member_tables(
     merged: &[(String, Table)],
     variants: &[Variant],
-) -> Result<BTreeSet<String>, Error> {
+) -> Result<Vec<String>, Error> {
     let path = |group: &str, member: &str| format!("groups.{group}.member.{member}");
-    let mut unused = BTreeSet::new();
+    let mut unused = Vec::new();
     for (_, table) in merged {
         for group in table.entries("groups")? {
             let members = group.table()?.entries("member")?;
@@ -77,9 +77,10 @@ fn unused_member_tables(
         }
     }
     for Variant { scenario, .. } in variants {
-        for member in &scenario.members {
-            unused.remove(&path(&scenario.groups[member.group].name, &member.name));
-        }
+        let members = scenario.members.iter();
+        let used = members.map(|member| path(&scenario.groups[member.group].name, &member.name));
+        let used = sort::distinct(used.collect());
+        unused.retain(|table| used.binary_search(table).is_err());
     }
     Ok(unused)
 }
@@ -103,11 +104,7 @@ fn merge_variants(mut base: Table) -> Result<Vec<(String, Table)>, Error> {
     Ok(merged)
 }
 
-fn read_variant(
-    name: &str,
-    table: &Table,
-    ignored: &mut BTreeSet<String>,
-) -> Result<Variant, Error> {
+fn read_variant(name: &str, table: &Table, ignored: &mut Vec<String>) -> Result<Variant, Error> {
     let scenario = resolve::scenario(table, ignored)?;
     let expect = table.optional("expect", |expect| Expect::read(expect.table()?, &scenario))?;
     Ok(Variant {

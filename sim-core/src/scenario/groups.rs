@@ -1,6 +1,6 @@
 //! Reads one `[groups.<name>]`.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
@@ -20,7 +20,7 @@ pub(super) fn read(
     topics: &[Topic],
     broker: &BrokerConfig,
     roster: &mut Roster,
-    ignored: &mut BTreeSet<String>,
+    ignored: &mut Vec<String>,
 ) -> Result<Group, Error> {
     let member_keys = [&application::KEYS[..], &["static", "config"]].concat();
     let table = item.table()?;

@@ -1,13 +1,12 @@
 //! Lays one part of a file over another: tables merge, and anything else replaces.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
 use crate::document::{Error, Item, Table, Value};
 use crate::expect;
+use crate::sort;
 
 /// Where Kafka's settings are written. `*` is any name, or any place in a list.
 const CONFIGS: [&[&str]; 4] = [
@@ -55,13 +54,15 @@ fn flatten(prefix: &str, items: Vec<Item>, settings: &mut Vec<Item>) {
 }
 
 pub(super) fn merge(base: &mut Table, layer: Table) {
-    let places: BTreeMap<String, usize> = base.keys().map(String::from).zip(0..).collect();
+    let key = |place: usize| &base.items[place].key;
+    let by_key = sort::places(base.items.len(), &|one, other| key(one).cmp(key(other)));
     for item in layer.items {
-        let Some(&place) = places.get(&item.key) else {
+        let Ok(rank) = by_key.binary_search_by(|&place| base.items[place].key.cmp(&item.key))
+        else {
             base.items.push(item);
             continue;
         };
-        let old = &mut base.items[place];
+        let old = &mut base.items[by_key[rank]];
         match (&mut old.value, item) {
             (Value::Table(old), Item { value: Value::Table(new), .. })
                 if !expect::is_range(&new) =>

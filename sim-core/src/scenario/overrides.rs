@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use super::layers;
 use crate::document::{Error, Item, Table, Value, suggest};
+use crate::sort;
 
 /// Deeper than any key of the format, with the longest setting name written bare.
 const DEEPEST_PATH: usize = 20;
@@ -53,9 +54,7 @@ pub(super) fn apply(
     if found {
         return Ok(());
     }
-    let mut others: Vec<&str> = others.iter().map(String::as_str).collect();
-    others.sort_unstable();
-    others.dedup();
+    let others = sort::distinct(others.iter().map(String::as_str).collect());
     Err(missing(section.trim_end_matches('s'), name, &others))
 }
 

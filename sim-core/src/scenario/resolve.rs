@@ -1,6 +1,5 @@
 //! Reads one variant, already merged, into a [`Scenario`].
 
-use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -26,7 +25,7 @@ const KEYS: [&str; 12] = [
     "variants",
 ];
 
-pub(super) fn scenario(root: &Table, ignored: &mut BTreeSet<String>) -> Result<Scenario, Error> {
+pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenario, Error> {
     // A later version may have other keys, so its number is the more useful complaint.
     if let Some(version) = root.get("version").filter(|item| item.value != Value::Integer(1)) {
         return Err(version.must_be("1"));
@@ -72,7 +71,7 @@ pub(super) fn scenario(root: &Table, ignored: &mut BTreeSet<String>) -> Result<S
     Ok(scenario)
 }
 
-fn broker(root: &Table, ignored: &mut BTreeSet<String>) -> Result<BrokerConfig, Error> {
+fn broker(root: &Table, ignored: &mut Vec<String>) -> Result<BrokerConfig, Error> {
     let mut given = Settings::default();
     if let Some(cluster) = root.optional("cluster", Item::table)? {
         cluster.allow_only(&["brokers", "controllers", "config"])?;

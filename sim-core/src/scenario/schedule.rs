@@ -12,6 +12,7 @@ use super::roster::{Place, Roster};
 use super::{Action, GroupIndex, Topic, Verb, limits, not_simulated, topics};
 use crate::document::{Error, format_duration};
 use crate::partition::TopicIndex;
+use crate::sort;
 use crate::time::Time;
 
 enum Step<'a> {
@@ -60,11 +61,11 @@ pub(super) fn spell_out(
             schedule.roster.find(action.target, true).ok();
         }
     }
-    let mut in_order: Vec<_> = written.iter().map(|action| action.at).zip(0..).collect();
-    in_order.sort_unstable();
-    for (at, place) in in_order {
-        schedule.catch_up(at)?;
+    for place in sort::places(written.len(), &|one, other| written[one].at.cmp(&written[other].at))
+    {
         let action = &written[place];
+        let at = action.at;
+        schedule.catch_up(at)?;
         let verb = schedule.begin(action)?;
         schedule.actions.extend(verb.map(|verb| Action { at, verb }));
         let count = schedule.actions.len() + schedule.pending.len();

@@ -1,6 +1,5 @@
 //! Carries out a scenario's actions.
 
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::World;
@@ -10,6 +9,7 @@ use crate::log::{Flaw, partition_for_key};
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::ProcessIndex;
 use crate::scenario::{MemberIndex, Produce, Records, Source, Verb};
+use crate::sort;
 use crate::summary::PauseCause;
 use crate::trace::{TopicEvent, What};
 
@@ -82,9 +82,8 @@ impl World {
             .flatten()
             .for_each(|share| share.notice_growth(&mut self.env, topic));
         let subscribes = |consumer: &&Consumer| matches!(&consumer.launch.app.source, Source::Subscribe(topics) if topics.contains(&topic));
-        let groups: BTreeSet<_> =
-            self.consumers.iter().filter(subscribes).map(|each| each.group).collect();
-        for group in groups {
+        let groups = self.consumers.iter().filter(subscribes).map(|each| each.group).collect();
+        for group in sort::distinct(groups) {
             for partition in self.env.logs.partitions(topic) {
                 self.env.lanes(group).open(partition, PauseCause::Undiscovered);
             }

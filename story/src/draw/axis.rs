@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use partiscope_sim::sort;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::Span;
 
@@ -33,13 +34,13 @@ impl Axis {
             .filter(|(_, span)| span.state.is_paused())
             .map(|(time, _)| time.end - time.start);
         let mut pauses: Vec<_> = pauses.map(|pause| pause.max(FINEST_DETAIL)).collect();
-        pauses.sort_unstable();
+        sort::ascending(&mut pauses);
         let Some(&detail) = pauses.get(pauses.len() / 4).filter(|_| fold) else {
             return Self { end, folds: Vec::new(), fold_width: end };
         };
         let mut changes: Vec<_> =
             spans().map(|(time, _)| time.start).chain([Time::ZERO, end]).collect();
-        changes.sort_unstable();
+        sort::ascending(&mut changes);
         let quiet = || changes.windows(2).map(|pair| pair[0]..pair[1]);
         let mut axis = Self { end, folds: Vec::new(), fold_width: end };
         while axis.width() > detail * DETAILS_ACROSS && axis.fold_width > detail * DETAILS_IN_A_FOLD

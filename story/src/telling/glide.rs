@@ -1,6 +1,7 @@
 //! Spreads a stretch of simulated time over a few seconds of animation. A message's millisecond
 //! is slowed until it can be followed, and a quiet five minutes are hurried.
 
+use partiscope_sim::sort;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::What;
 
@@ -28,7 +29,7 @@ impl Glide {
         for side in sides {
             note_changes(side, first, last, &mut changes);
         }
-        changes.sort_unstable();
+        sort::ascending(&mut changes);
         let (mut knots, mut weight, mut flying) = (vec![(0.0, first)], 0.0, 0);
         for pair in changes.windows(2) {
             let [(begins, change), (ends, _)] = *pair else { continue };

@@ -13,6 +13,7 @@ use crate::assignor::{
     Member, Subscriber, for_each_partition, partitions_of, subscribers_by_topic,
 };
 use crate::partition::{Partition, TopicIndex};
+use crate::sort;
 
 pub(super) fn share_out(
     partition_counts: &[u32],
@@ -22,7 +23,7 @@ pub(super) fn share_out(
     let subscribers = subscribers_by_topic(partition_counts.len(), members.iter());
     let mut topics: Vec<TopicIndex> =
         (0..subscribers.len()).filter(|&topic| !subscribers[topic].is_empty()).collect();
-    topics.sort_unstable_by_key(|&topic| (subscribers[topic].len(), topic));
+    sort::by_key(&mut topics, |&topic| (subscribers[topic].len(), topic));
     let all: Vec<Partition> =
         topics.iter().flat_map(|&topic| partitions_of(topic, partition_counts[topic])).collect();
 

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use super::{Claims, Owners};
 use crate::assignor::{Member, Subscriber, for_each_partition, partitions_of};
 use crate::partition::Partition;
+use crate::sort;
 
 pub(super) fn share_out(
     partition_counts: &[u32],
@@ -29,7 +30,7 @@ pub(super) fn share_out(
                 && topics.binary_search(&partition.topic).is_ok()
         }));
         // Keeping the lowest numbers spreads what a member keeps over its topics.
-        keepable.sort_unstable_by_key(|partition| (partition.number, partition.topic));
+        sort::by_key(&mut keepable, |partition| (partition.number, partition.topic));
         let keeps_extra = keepable.len() > share && extras > 0;
         if keeps_extra {
             extras -= 1;

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use crate::assignor::{Member, Owners, Subscriber, partitions_of, subscribers_by_topic};
 use crate::partition::TopicIndex;
+use crate::sort;
 
 /// Kafka stops here, balanced or not.
 const MAX_PASSES: usize = 16;
@@ -101,7 +102,7 @@ struct Ranking {
 impl Ranking {
     fn new(subscribers: &[Member], loads: &[i64]) -> Self {
         let mut order = subscribers.to_vec();
-        order.sort_unstable_by_key(|&member| (loads[member], member));
+        sort::by_key(&mut order, |&member| (loads[member], member));
         let (floor, end) = (loads[order[0]] - 1, order.len());
         Self {
             order,

@@ -1,6 +1,5 @@
 //! What only the group's leader does: run the assignor, and watch for new partitions.
 
-use alloc::collections::BTreeSet;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
@@ -11,6 +10,7 @@ use crate::consumer::fetch::FETCH_WAIT;
 use crate::env::Env;
 use crate::partition::TopicIndex;
 use crate::protocol::{Assignments, Enrolment, Joined, NO_GENERATION};
+use crate::sort;
 use crate::time::Time;
 use crate::trace::MemberEvent;
 
@@ -37,7 +37,7 @@ fn subscriber(assignor: Assignor, member: &Enrolment) -> Subscriber<'_> {
 
 pub(crate) fn group_topics(members: &[Enrolment]) -> Vec<TopicIndex> {
     let topics = members.iter().flat_map(|member| &member.join.subscription.topics);
-    topics.copied().collect::<BTreeSet<_>>().into_iter().collect()
+    sort::distinct(topics.copied().collect())
 }
 
 impl Consumer {

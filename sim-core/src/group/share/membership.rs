@@ -11,6 +11,7 @@ use crate::env::Env;
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::{ErrorCode, MemberId};
 use crate::scenario::{Fault, ShareConfig};
+use crate::sort;
 use crate::summary::PauseCause;
 use crate::time::Time;
 use crate::trace::{Exit, GroupEvent, MemberEvent, Removal, What};
@@ -139,7 +140,7 @@ impl ShareGroup {
                     .extend(share.into_iter().map(|number| Partition { topic, number }));
             }
         }
-        seated.iter_mut().for_each(|each| each.target.sort_unstable());
+        seated.iter_mut().for_each(|each| sort::ascending(&mut each.target));
     }
 
     fn adopt(&mut self, env: &mut Env, place: Place) {

@@ -6,7 +6,6 @@ mod consumer_group;
 mod kind;
 mod share;
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -78,11 +77,7 @@ impl Catalogue {
     }
 
     /// Reads the `config` of `owner`, and adds the names that have no effect to `ignored`.
-    pub(super) fn read(
-        &self,
-        owner: &Table,
-        ignored: &mut BTreeSet<String>,
-    ) -> Result<Settings, Error> {
+    pub(super) fn read(&self, owner: &Table, ignored: &mut Vec<String>) -> Result<Settings, Error> {
         let mut values = Vec::new();
         for item in owner.entries("config")? {
             if let Some(setting) = self.find(&item.key) {
@@ -94,7 +89,7 @@ impl Catalogue {
                 });
             } else {
                 self.other(&item.key).ok_or_else(|| self.unknown(item))?.read(item)?;
-                ignored.insert(item.key.clone());
+                ignored.push(item.key.clone());
             }
         }
         Ok(Settings(values))

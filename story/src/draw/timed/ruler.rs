@@ -1,5 +1,6 @@
 //! What surrounds the lanes: incidents above, and times and folds below.
 
+use partiscope_sim::sort;
 use partiscope_sim::time::Time;
 
 use super::Plot;
@@ -98,7 +99,7 @@ fn folds(canvas: &mut Canvas, plot: &Plot) {
     let mut shelf = Shelf::new(area.bottom() + 29.0, plot.frame);
     let mut folds: Vec<_> =
         plot.axis.folds.iter().filter(|&fold| plot.visible(fold.clone()).is_some()).collect();
-    folds.sort_by_key(|fold| std::cmp::Reverse(fold.end - fold.start));
+    sort::by_key(&mut folds, |fold| std::cmp::Reverse(fold.end - fold.start));
     for fold in folds {
         let x = (plot.x(fold.start) + plot.x(fold.end)) / 2.0;
         let zigzag = |x: f32| {
