@@ -1,6 +1,6 @@
 //! Each consumer's connection to the broker.
 
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use rand::RngExt;
@@ -36,13 +36,15 @@ struct Connection {
 pub(crate) struct Network {
     latency: Time,
     connections: Vec<Connection>,
-    in_flight: BTreeMap<u64, Delivery>,
-    sent: u64,
+    /// Every flight from the oldest that has yet to land, in the order sent.
+    flights: VecDeque<Option<Delivery>>,
+    /// The number of the first of `flights`.
+    oldest: u64,
 }
 
 impl Network {
     pub fn new(latency: Time) -> Self {
-        Self { latency, connections: Vec::new(), in_flight: BTreeMap::new(), sent: 0 }
+        Self { latency, connections: Vec::new(), flights: VecDeque::new(), oldest: 0 }
     }
 
     pub fn round_trip(&self) -> Time {
@@ -98,14 +100,16 @@ impl Network {
     }
 
     pub fn launch(&mut self, agenda: &mut Agenda, delivery: Delivery, arrives: Time) {
-        self.in_flight.insert(self.sent, delivery);
-        agenda.push(arrives, Wakeup::Delivery(self.sent));
-        self.sent += 1;
+        agenda.push(arrives, Wakeup::Delivery(self.oldest + self.flights.len() as u64));
+        self.flights.push_back(Some(delivery));
     }
 
     /// Ends a flight, and gives the message unless it must wait its turn.
     pub fn land(&mut self, flight: u64) -> Option<Delivery> {
-        let delivery = self.in_flight.remove(&flight)?;
+        let delivery = self.flights[(flight - self.oldest) as usize].take()?;
+        while self.flights.pop_front_if(|flight| flight.is_none()).is_some() {
+            self.oldest += 1;
+        }
         let Message { header, .. } = delivery.message;
         let connection = &mut self.connections[header.process];
         if header.correlation < connection.first_correlation {

@@ -1,11 +1,12 @@
 //! What a run measured, as a tree that `expect`, JSON and captions all read by the same names.
 
-use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec;
 use alloc::vec::Vec;
 
 use serde::Serialize;
+
+use litemap::LiteMap;
 
 use crate::time::Time;
 use crate::trace::ShareStep;
@@ -39,7 +40,7 @@ pub struct GroupSummary {
     pub backlog: u64,
     pub failures: Failures,
     pub share: ShareCounts,
-    pub errors: BTreeMap<&'static str, u64>,
+    pub errors: LiteMap<&'static str, u64>,
 }
 
 /// Attempts to process a record that threw, and what the application did about them.

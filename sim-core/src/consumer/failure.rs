@@ -39,7 +39,7 @@ impl Consumer {
         let policy = &self.launch.app.on_error;
         let retries = match policy.retry {
             Some(Retry::Resend { .. }) => flaw.retries,
-            _ => self.resubscribes.get(&(partition, offset)).copied().unwrap_or(0),
+            _ => self.resubscribes.get(&(self.group, partition, offset)).copied().unwrap_or(0),
         };
         let retry = policy.retry.filter(|_| policy.max_retries.is_none_or(|cap| retries < cap));
         let reaction = retry.map_or(Reaction::GiveUp(policy.give_up), Reaction::Retry);
@@ -54,7 +54,7 @@ impl Consumer {
         match reaction {
             Reaction::Retry(Retry::Resubscribe | Retry::Reopen) => {
                 meter.failures.resubscribed += 1;
-                self.resubscribes.insert((partition, offset), retries + 1);
+                self.resubscribes.insert((self.group, partition, offset), retries + 1);
             }
             Reaction::Retry(Retry::Resend { topic }) => {
                 meter.failures.resent += 1;

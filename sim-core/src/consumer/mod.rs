@@ -17,7 +17,7 @@ mod pool;
 mod protocol;
 mod status;
 
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
@@ -32,6 +32,7 @@ use self::pool::Pool;
 use crate::agenda::{ConsumerTimer, Timer, Wakeup};
 use crate::assignor::Assignor;
 use crate::env::Env;
+use crate::log::PerRecord;
 use crate::network::Delivery;
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::{Api, Body, Header, MemberId, Message, ProcessIndex, Request, Response};
@@ -86,7 +87,7 @@ pub(crate) struct Consumer {
     /// When the last fetch from before its latest rejoin comes back at the latest.
     parked_until: Time,
     /// How often it has resubscribed over each record.
-    resubscribes: BTreeMap<(Partition, u64), u32>,
+    resubscribes: PerRecord,
     /// The latest event on the application thread.
     last_event: Option<EventId>,
 
@@ -120,7 +121,7 @@ impl Consumer {
             unanswered: 0,
             next_auto_commit: Time::ZERO,
             parked_until: Time::ZERO,
-            resubscribes: BTreeMap::new(),
+            resubscribes: PerRecord::new(),
             last_event: env.tracer.cause,
             app_timer: timer(ConsumerTimer::App),
             poll_deadline: timer(ConsumerTimer::PollDeadline),

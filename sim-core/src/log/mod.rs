@@ -14,6 +14,9 @@ use crate::partition::{Partition, PerPartition, TopicIndex};
 use crate::scenario::{GroupIndex, Skew, Topic};
 use crate::time::Time;
 
+/// A count for each record that a group has met, by its offset.
+pub(crate) type PerRecord = BTreeMap<(GroupIndex, Partition, u64), u32>;
+
 /// Background records land this far apart.
 pub(crate) const TICK: Time = Time::from_millis(100);
 
@@ -69,7 +72,7 @@ pub(crate) struct Logs {
     topics: Vec<Traffic>,
     logs: PerPartition<Log>,
     counts: Rc<[u32]>,
-    thrown: BTreeMap<(GroupIndex, Partition, u64), u32>,
+    thrown: PerRecord,
     /// How many entries the logs and `thrown` have.
     entries: u64,
     /// Set when records land off the beat, so that the world wakes parked fetches.

@@ -5,10 +5,10 @@ mod lanes;
 mod ledger;
 mod pauses;
 
-use alloc::collections::BTreeMap;
-
 pub use lanes::{LaneEditor, Lanes};
 pub use ledger::Ledger;
+
+use litemap::LiteMap;
 
 use crate::summary::{Failures, GroupSummary, ShareCounts};
 use crate::time::Time;
@@ -23,7 +23,7 @@ pub struct Meter {
     pub peak_lag_time: Time,
     pub failures: Failures,
     pub share: ShareCounts,
-    pub errors: BTreeMap<&'static str, u64>,
+    pub errors: LiteMap<&'static str, u64>,
 }
 
 impl Meter {
@@ -37,7 +37,7 @@ impl Meter {
             peak_lag_time: Time::ZERO,
             failures: Failures::default(),
             share: ShareCounts::default(),
-            errors: BTreeMap::new(),
+            errors: LiteMap::new(),
         }
     }
 

@@ -1,10 +1,11 @@
 //! Reads one `[groups.<name>]`.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
+
+use litemap::LiteMap;
 
 use super::application::{self, Levels};
 use super::roster::{Profile, Roster};
@@ -82,7 +83,7 @@ fn check_formed(
     roster: &Roster,
 ) -> Result<(), Error> {
     let mut shared = Vec::from(Assignor::ALL);
-    let mut instances = BTreeMap::new();
+    let mut instances = LiteMap::new_vec();
     let upgraded = founders.iter().any(|each| each.protocol() == GroupProtocol::Consumer);
     let (size_setting, max_size) = match upgraded {
         true => ("group.consumer.max.size", broker.consumer.max_size),

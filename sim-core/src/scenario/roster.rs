@@ -1,11 +1,12 @@
 //! Every member's name and latest configuration, and whether it is meant to be running.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
+
+use litemap::LiteMap;
 
 use super::settings::Settings;
 use super::{Application, ConsumerConfig, GroupIndex, Launch, Member, Scenario, Verb};
@@ -61,7 +62,7 @@ pub(super) struct Roster {
     /// Each group's name, and the profile of its newcomers.
     groups: Vec<(String, Rc<Profile>)>,
     entries: Vec<Entry>,
-    places: BTreeMap<(GroupIndex, String), Place>,
+    places: LiteMap<(GroupIndex, String), Place>,
 }
 
 impl Roster {
@@ -177,8 +178,9 @@ impl Roster {
 
     /// In name order.
     pub fn running(&self, group: GroupIndex) -> Vec<Place> {
-        let members = self.places.range((group, String::new())..(group + 1, String::new()));
-        members.map(|(_, &place)| place).filter(|&place| self.is_running(place)).collect()
+        let start = |group| self.places.as_slice().partition_point(|((of, _), _)| *of < group);
+        let members = self.places.as_slice()[start(group)..start(group + 1)].iter();
+        members.map(|&(_, place)| place).filter(|&place| self.is_running(place)).collect()
     }
 
     pub fn start(&mut self, place: Place, surge: bool) -> Launch {

@@ -3,9 +3,12 @@
 //! It walks the actions in time order, because whom a roll covers and how a member is configured
 //! depend on what came before.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::BinaryHeap;
 use alloc::format;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+use litemap::LiteMap;
 
 use super::actions::{Change, Deed, Roll, Written};
 use super::roster::{Place, Roster};
@@ -15,6 +18,7 @@ use crate::partition::TopicIndex;
 use crate::sort;
 use crate::time::Time;
 
+#[derive(Clone, Copy)]
 enum Step<'a> {
     Change(Change, Place),
     /// A roll starts a member's new process.
@@ -31,10 +35,10 @@ struct Schedule<'a> {
     partition_counts: Vec<u32>,
     rates: Vec<u64>,
     /// When each group's latest roll takes its last step, and whether it renames.
-    rolls: BTreeMap<GroupIndex, (Time, bool)>,
-    /// By time, and then in the order planned.
-    pending: BTreeMap<(Time, usize), Step<'a>>,
-    planned: usize,
+    rolls: LiteMap<GroupIndex, (Time, bool)>,
+    planned: Vec<Step<'a>>,
+    /// When each step yet to be taken is due, and its place in `planned`.
+    pending: BinaryHeap<Reverse<(Time, usize)>>,
     actions: Vec<Action>,
 }
 
@@ -50,9 +54,9 @@ pub(super) fn spell_out(
         roster,
         partition_counts: topics.iter().map(|topic| topic.partitions).collect(),
         rates: topics.iter().map(|topic| topic.records_per_kilosecond).collect(),
-        rolls: BTreeMap::new(),
-        pending: BTreeMap::new(),
-        planned: 0,
+        rolls: LiteMap::new(),
+        planned: Vec::new(),
+        pending: BinaryHeap::new(),
         actions: Vec::new(),
     };
     for action in written {
@@ -78,9 +82,11 @@ pub(super) fn spell_out(
 impl<'a> Schedule<'a> {
     /// Takes the steps that earlier actions planned, up to and including `until`.
     fn catch_up(&mut self, until: Time) -> Result<(), Error> {
-        while let Some(next) = self.pending.first_entry().filter(|next| next.key().0 <= until) {
-            let ((at, _), step) = next.remove_entry();
-            let verb = match step {
+        while let Some(&Reverse((at, place))) = self.pending.peek()
+            && at <= until
+        {
+            self.pending.pop();
+            let verb = match self.planned[place] {
                 Step::Change(change, member) => self.change(change, member),
                 Step::Rate(topic, rate) => self.rate(topic, rate),
                 Step::Retire(member) => {
@@ -99,8 +105,8 @@ impl<'a> Schedule<'a> {
 
     fn plan(&mut self, at: Time, step: Step<'a>) {
         if at <= self.end {
-            self.pending.insert((at, self.planned), step);
-            self.planned += 1;
+            self.pending.push(Reverse((at, self.planned.len())));
+            self.planned.push(step);
         }
     }
 

@@ -15,7 +15,7 @@ fn unmet(claims: &str) -> Vec<String> {
         name: "billing".into(),
         rebalances: 2,
         assignment: vec![("A".into(), vec!["orders-0".into(), "orders-1".into()])],
-        errors: [("UNKNOWN_MEMBER_ID", 1)].into(),
+        errors: [("UNKNOWN_MEMBER_ID", 1)].into_iter().collect(),
         ..GroupSummary::default()
     };
     let expect = &scenario::read(&text(claims)).unwrap().variants[0].expect;

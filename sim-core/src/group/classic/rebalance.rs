@@ -22,7 +22,7 @@ impl ClassicGroup {
         self.enter(env, GroupState::PreparingRebalance);
         self.sync_timer.clear();
         if before == GroupState::CompletingRebalance {
-            for seat in self.roster.seats.values_mut() {
+            for (_, seat) in &mut self.roster.seats {
                 seat.assignment = Rc::new([]);
                 if let Some(header) = seat.held_sync.take() {
                     seat.session.set(&mut env.agenda, env.now + seat.join.session_timeout);
@@ -129,7 +129,7 @@ impl ClassicGroup {
                 env.lanes(self.index).promise(partition, seat.absent.then_some(id.member));
             }
         }
-        for seat in self.roster.seats.values_mut() {
+        for (_, seat) in &mut self.roster.seats {
             if let Some(header) = seat.held_sync.take() {
                 seat.session.set(&mut env.agenda, env.now + seat.join.session_timeout);
                 env.respond(header, Response::Synced(seat.assignment.clone()));

@@ -1,8 +1,9 @@
 //! Who is in a classic group (`ClassicGroup`, `ClassicGroupMember`).
 
-use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
+
+use litemap::LiteMap;
 
 use crate::agenda::Timer;
 use crate::assignor::Assignor;
@@ -29,10 +30,10 @@ pub(crate) struct Seat {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roster {
-    pub seats: BTreeMap<MemberId, Seat>,
+    pub seats: LiteMap<MemberId, Seat>,
     /// Ids handed out with MEMBER_ID_REQUIRED and not used yet.
-    pub pending: BTreeMap<MemberId, Timer>,
-    pub instances: BTreeMap<Rc<str>, MemberId>,
+    pub pending: LiteMap<MemberId, Timer>,
+    pub instances: LiteMap<Rc<str>, MemberId>,
     /// Static members' old ids that owed a SyncGroup when they were replaced. Kafka goes on waiting
     /// for them (`ClassicGroup.replaceStaticMember`), so the sync deadline rebalances the group.
     pub orphaned_syncs: Vec<MemberId>,

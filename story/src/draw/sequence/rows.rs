@@ -1,7 +1,5 @@
 //! Decides what each row of the sequence diagram stands for.
 
-use std::collections::BTreeSet;
-
 use partiscope_sim::protocol::{Body, Message, Response};
 use partiscope_sim::scenario::MemberIndex;
 use partiscope_sim::time::Time;
@@ -34,7 +32,8 @@ pub(super) enum Row<'a> {
 pub(super) struct Heartbeats {
     pub count: u64,
     pub lost: u64,
-    pub senders: BTreeSet<MemberIndex>,
+    /// Sorted.
+    pub senders: Vec<MemberIndex>,
     pub from: Time,
     pub until: Time,
 }
@@ -66,7 +65,9 @@ pub(super) fn latest<'a>(scene: &Scene<'a>, most: usize) -> Vec<(Time, Row<'a>)>
         {
             folded.count += 1;
             folded.lost += u64::from(arrives.is_none());
-            folded.senders.insert(message.header.member);
+            if let Err(place) = folded.senders.binary_search(&message.header.member) {
+                folded.senders.insert(place, message.header.member);
+            }
         }
     }
     close(&mut rows, &mut folded, Time::ZERO);
