@@ -5,9 +5,6 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Response;
 
-/// A signal for values that stay on this thread.
-pub type Local<T> = RwSignal<T, LocalStorage>;
-
 /// Asks for one of the site's own files at once, so that several can load side by side.
 pub fn fetch(path: String) -> impl Future<Output = Result<String, String>> {
     let request = window().fetch_with_str(&path);

@@ -7,6 +7,7 @@ mod browser;
 mod diagram;
 mod icons;
 mod player;
+mod reactive;
 mod site;
 mod words;
 

@@ -120,6 +120,8 @@ pub struct PartitionView {
     pub repeated: Vec<Range<u64>>,
     /// The last few ranges that were passed and never processed, in order.
     pub lost: Vec<Range<u64>>,
+    /// The last few ranges below `processed` that nobody has processed, passed or not.
+    pub skipped: Vec<Range<u64>>,
     /// Whom the coordinator would name as its consumer, alive or not.
     pub assigned_to: Option<MemberId>,
     /// In a share group, the records from `committed` up to `position`.

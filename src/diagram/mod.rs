@@ -12,6 +12,7 @@ use web_sys::{Element, ResizeObserver};
 
 use self::patch::Picture;
 pub use self::patterns::{patterns, swatches};
+use crate::reactive::effect;
 
 /// Diagrams are laid out for this font size, and grow with a larger one.
 const BASE_FONT_PX: f32 = 16.0;
@@ -23,7 +24,7 @@ pub fn diagram(role: &'static str, draw: Box<dyn Fn(Area) -> Drawing>) -> AnyVie
     let host = NodeRef::<Div>::new();
     let size = RwSignal::new((0.0, 0.0));
     let mut picture = None;
-    Effect::new(move || {
+    effect(move || {
         let Some(host) = host.get() else { return };
         let (picture, _) =
             picture.get_or_insert_with(|| (Picture::new(&host, role), Watch::new(&host, size)));

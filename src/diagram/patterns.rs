@@ -4,7 +4,8 @@ use leptos::prelude::*;
 
 use partiscope_story::draw::LegendEntry;
 
-use crate::words::{Words, text};
+use crate::reactive::text;
+use crate::words::Words;
 
 /// Their definitions. Each player brings its own.
 pub fn patterns() -> AnyView {

@@ -8,7 +8,8 @@ use super::Playback;
 use super::figures::figures;
 use super::panel::panel;
 use crate::diagram::swatches;
-use crate::words::{live, styled, text};
+use crate::reactive::{live, text};
+use crate::words::styled;
 
 pub fn board(playback: Playback) -> AnyView {
     let Playback { telling, step, .. } = playback;
@@ -40,8 +41,11 @@ pub fn side_name(playback: Playback, side: usize) -> AnyView {
 
 fn side(playback: Playback, side: usize) -> AnyView {
     let header = (playback.telling.get().sides.len() > 1).then(|| {
-        let note =
-            text(move || playback.with_scene(side, |scene| settings_note(scene.side, scene.at)));
+        let note = text(move || {
+            playback.with_scene(side, |scene| {
+                settings_note(scene.side, scene.at, &playback.telling.get().sides)
+            })
+        });
         view! { <header><h2>{side_name(playback, side)}</h2><span>{note}</span></header> }
             .into_any()
     });

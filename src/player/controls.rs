@@ -7,7 +7,7 @@ use partiscope_story::text::{number, precise_clock};
 use super::Playback;
 use super::playback::SPEEDS;
 use crate::icons::{self, icon};
-use crate::words::{Text, live, text};
+use crate::reactive::{Text, live, text};
 
 pub fn controls(playback: Playback, [help, tuning]: [RwSignal<bool>; 2], exit: AnyView) -> AnyView {
     let Playback { words, step, playing, speed, .. } = playback;

@@ -5,7 +5,7 @@ use partiscope_story::figures::{Reading, conditions_note, reading};
 
 use super::Playback;
 use super::board::side_name;
-use crate::words::text;
+use crate::reactive::text;
 
 pub fn figures(playback: Playback, cast: &[usize]) -> AnyView {
     let names = playback.telling.get_untracked().lesson.figures.clone();

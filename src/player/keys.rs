@@ -7,7 +7,8 @@ use super::Playback;
 use super::controls::icon_button;
 use crate::browser::target_within;
 use crate::icons;
-use crate::words::{Words, live};
+use crate::reactive::live;
+use crate::words::Words;
 
 const SHORTCUTS: [(&str, &str); 6] = [
     ("→  Page Down", "keys.next"),

@@ -17,7 +17,7 @@ pub use playback::{Move, Playback, Setup};
 use web_sys::{FocusOptions, HtmlElement};
 
 use crate::diagram::patterns;
-use crate::words::text;
+use crate::reactive::{effect, text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -44,11 +44,11 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
     let root = NodeRef::<Section>::new();
     // A small frame has room for either the caption or the "what if" controls.
     let (help, tuning) = (RwSignal::new(false), RwSignal::new(false));
-    Effect::new(move || {
+    effect(move || {
         playback.step.track();
         tuning.set(false);
     });
-    Effect::new(move || {
+    effect(move || {
         if let Some(root) = root.get().filter(|_| mode == Mode::Page) {
             focus(&root);
         }

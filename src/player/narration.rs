@@ -7,12 +7,13 @@ use web_sys::{Element, HtmlElement};
 
 use super::Playback;
 use super::question::question;
-use crate::words::{live, rich, styled, text};
+use crate::reactive::{effect, live, text};
+use crate::words::{rich, styled};
 
 pub fn narration(playback: Playback, eyebrow: AnyView) -> AnyView {
     let Playback { words, prose, step, .. } = playback;
     let list = NodeRef::<Div>::new();
-    Effect::new(move || {
+    effect(move || {
         step.track();
         playback.answers.track();
         if let Some(list) = list.get() {

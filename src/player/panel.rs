@@ -10,7 +10,7 @@ use super::inspector::inspector;
 use super::what_if::range;
 use crate::browser::target_within;
 use crate::diagram::diagram;
-use crate::words::{live, text};
+use crate::reactive::{live, text};
 
 /// The scrubber's positions across the axis.
 const SCRUB_STEPS: usize = 1_000;

@@ -10,7 +10,8 @@ use partiscope_story::draw::Scene;
 use partiscope_story::lesson::{Choices, Panel, Passage, Prose};
 use partiscope_story::telling::{Caption, Glide, Telling};
 
-use crate::browser::{Local, prefers_stillness};
+use crate::browser::prefers_stillness;
+use crate::reactive::Local;
 use crate::words::Words;
 
 pub const SPEEDS: [(&str, f64); 3] = [("1", 1.0), ("2", 2.0), ("0.5", 0.5)];

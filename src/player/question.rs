@@ -5,7 +5,8 @@ use partiscope_story::telling::Choice;
 
 use super::Playback;
 use crate::icons::{self, icon};
-use crate::words::{live, rich, text};
+use crate::reactive::{live, text};
+use crate::words::rich;
 
 pub fn question(playback: Playback) -> AnyView {
     let Some(question) = playback.caption().question else { return ().into_any() };

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 
 use super::{Move, Playback};
-use crate::words::{Text, live, styled, text};
+use crate::reactive::{Text, live, text};
+use crate::words::styled;
 
 pub fn what_if(playback: Playback, footnote: AnyView) -> AnyView {
     let lesson = playback.telling.get_untracked().lesson.clone();

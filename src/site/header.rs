@@ -6,7 +6,7 @@ use partiscope_story::text::Language;
 use super::Site;
 use crate::browser::prefers;
 use crate::icons::{self, icon};
-use crate::words::live;
+use crate::reactive::live;
 
 pub fn header(site: Site) -> AnyView {
     let words = site.words;

@@ -9,10 +9,11 @@ use partiscope_story::telling::Telling;
 
 use super::loading::with_lesson;
 use super::{Site, problem};
-use crate::browser::{Local, prefers_stillness};
+use crate::browser::prefers_stillness;
 use crate::icons::{self, icon};
 use crate::player::{Mode, Playback, Setup, Trim, player};
-use crate::words::{live, styled};
+use crate::reactive::{Local, live};
+use crate::words::styled;
 
 const SHOWREEL: &str = "eager-vs-cooperative";
 /// The step that says the most as a still picture, for readers who want no motion.

@@ -10,10 +10,9 @@ use partiscope_story::telling::Telling;
 use super::address::Address;
 use super::loading::with_lesson;
 use super::{Site, checked, problem};
-use crate::browser::Local;
 use crate::icons::{self, icon};
 use crate::player::{Mode, Move, Playback, Setup, Trim, player};
-use crate::words::{live, text};
+use crate::reactive::{Local, effect, live, text};
 
 pub fn lesson_page(site: Site, id: String, embed: bool) -> AnyView {
     let Some(place) = site.course.with_value(|course| course.place(&id)) else {
@@ -52,7 +51,7 @@ fn open(
     let playback =
         Playback::new(Setup { words: site.words, prose, telling, step, showreel: false, on_move });
     let page = address.page();
-    Effect::new(move || {
+    effect(move || {
         let address = site.address.get();
         if address.page() == page {
             let (step, choices) = position(&lesson, &address);

@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use partiscope_story::lesson::{Lesson, LessonError, Prose, SCENARIO_FILE, SCRIPT_FILE};
 
 use super::{Site, problem};
-use crate::browser::{Local, fetch};
-use crate::words::live;
+use crate::browser::fetch;
+use crate::reactive::{Local, effect, live, spawn};
 
 #[derive(Clone)]
 enum Load {
@@ -37,11 +36,11 @@ type Show = Box<dyn Fn(Rc<Lesson>, Local<Rc<Prose>>) -> AnyView + Send>;
 pub fn with_lesson(site: Site, id: String, show: Show) -> AnyView {
     let load = RwSignal::new_local(Load::Waiting);
     let prose = RwSignal::new_local(Rc::new(Prose::default()));
-    Effect::new(move || {
+    effect(move || {
         let code = site.words.language().code;
         let text = fetch_prose(&id, code);
         let lesson = (!matches!(load.get_untracked(), Load::Ready(_))).then(|| fetch_lesson(&id));
-        spawn_local(async move {
+        spawn(async move {
             let loaded = async {
                 let text = text.await?;
                 // The reader may have switched again while this was on its way.

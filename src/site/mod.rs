@@ -12,13 +12,13 @@ mod recap;
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use partiscope_story::course::Course;
 use partiscope_story::text::Language;
 
 use self::address::{Address, Page};
 use crate::browser::fetch;
-use crate::words::{Text, Words, live, text};
+use crate::reactive::{Text, effect, live, spawn, text};
+use crate::words::Words;
 
 /// What every page needs.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ impl Site {
     }
 
     fn entitle(self, title: Text) {
-        Effect::new(move || document().set_title(&format!("{} · Partiscope", title())));
+        effect(move || document().set_title(&format!("{} · Partiscope", title())));
     }
 }
 
@@ -63,7 +63,7 @@ impl HeavyPages {
 /// Puts the site on the page, once its words are there.
 pub fn start(heavy: Option<HeavyPages>) {
     let language = fetch_language(language_code(&Address::current()));
-    wasm_bindgen_futures::spawn_local(async move {
+    spawn(async move {
         let language = language.await;
         mount_to_body(move || match language {
             Ok(language) => site(language, heavy),
@@ -78,7 +78,7 @@ fn site(language: Language, heavy: Option<HeavyPages>) -> AnyView {
     let site = Site { address, words: Words(RwSignal::new_local(Rc::new(language))), course };
     window_event_listener(leptos::ev::hashchange, move |_| address.set(Address::current()));
     follow_language(site);
-    Effect::new(move || apply_preferences(site));
+    effect(move || apply_preferences(site));
 
     let view = Memo::new(move |_| address.with(|address| (address.page(), address.is_embed())));
     live(move || {
@@ -119,10 +119,10 @@ fn fetch_language(code: &'static str) -> impl Future<Output = Result<Language, S
 /// Fetches the address's language, and keeps the present one if that fails.
 fn follow_language(site: Site) {
     let code = Memo::new(move |_| language_code(&site.address.get()));
-    Effect::new(move || {
+    effect(move || {
         let wanted = code.get();
         if site.words.0.get_untracked().code != wanted {
-            spawn_local(async move {
+            spawn(async move {
                 if let Some(language) =
                     fetch_language(wanted).await.ok().filter(|_| code.get_untracked() == wanted)
                 {

@@ -9,8 +9,8 @@ use web_sys::js_sys::decode_uri_component;
 
 use super::Site;
 use super::home::{lesson_card, tracks};
-use crate::browser::Local;
-use crate::words::{Text, live, styled, text};
+use crate::reactive::{Local, Text, live, text};
+use crate::words::styled;
 
 fn problem(
     site: Site,

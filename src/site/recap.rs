@@ -1,11 +1,11 @@
 //! One printable page with what each lesson of a track says to do in production.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::loading::fetch_prose;
 use super::{Site, problem};
-use crate::words::{live, styled, text};
+use crate::reactive::{live, spawn, text};
+use crate::words::styled;
 
 pub fn recap(site: Site, track: String) -> AnyView {
     let found = site
@@ -32,7 +32,7 @@ pub fn recap(site: Site, track: String) -> AnyView {
 
 fn entry(site: Site, id: String, code: &str) -> AnyView {
     let (loaded, prose) = (RwSignal::new(None), fetch_prose(&id, code));
-    spawn_local(async move { drop(loaded.try_set(Some(prose.await))) });
+    spawn(async move { drop(loaded.try_set(Some(prose.await))) });
     let content = live(move || {
         let (title, advice) = match loaded.get() {
             None => return ().into_any(),

@@ -57,6 +57,7 @@ pub fn reading(side: &Side, figure: &str, at: Time, language: &Language) -> Read
             .unwrap_or(Value::Missing);
         let amount = value.amount().unwrap_or_default();
         let text = match (figure, &value) {
+            _ if !applies(side, figure, at) => "–".to_owned(),
             ("paused_partitions", _) => language.fill(
                 "figure.of",
                 &[("n", &number(amount)), ("all", &number(side.partitions.len() as u64))],
@@ -71,6 +72,16 @@ pub fn reading(side: &Side, figure: &str, at: Time, language: &Language) -> Read
     } else {
         read(&side.snapshot(at).summary.groups[GROUP])
     }
+}
+
+/// A consumer group has no figures of sharing, and a group without a commit has no lag.
+fn applies(side: &Side, figure: &str, at: Time) -> bool {
+    if figure.starts_with("share.") {
+        return side.is_share_group();
+    }
+    let committed =
+        || side.snapshot(at).groups[GROUP].partitions.iter().any(|view| view.committed.is_some());
+    !figure.starts_with("end_lag") || at >= side.duration() || committed()
 }
 
 pub(crate) fn summary_value(summary: &GroupSummary, path: &[&str]) -> Option<Value> {
@@ -97,11 +108,14 @@ pub(crate) fn summary_value(summary: &GroupSummary, path: &[&str]) -> Option<Val
 }
 
 /// The settings that tell one side of a comparison from another.
-pub fn settings_note(side: &Side, at: Time) -> String {
+pub fn settings_note(side: &Side, at: Time, all: &[Side]) -> String {
+    let usual = side.founder().map(|founder| &founder.config.assignors);
+    let mut launches = all.iter().flat_map(|side| side.scenario.launches());
+    let about_assignors = launches.any(|launch| Some(&launch.config.assignors) != usual);
     let group = &side.snapshot(at).groups[GROUP];
     let protocol = group.target.as_ref().map(|_| "KIP-848");
     // The side's own name may say it already.
-    let assignor = group.assignor_name().filter(|&name| name != side.name);
+    let assignor = group.assignor_name().filter(|&name| name != side.name && about_assignors);
     let instance_id = side.founder().and_then(|founder| founder.instance_id.as_ref());
     let share = side.run.scenario.groups[GROUP].share.then_some("KafkaShareConsumer");
     let settings = [share, protocol, assignor, instance_id.map(|_| "group.instance.id")];
@@ -109,12 +123,14 @@ pub fn settings_note(side: &Side, at: Time) -> String {
 }
 
 /// The application's times decide how long a rebalance takes, so a comparison states them. `None`
-/// for a single side, or for sides whose times differ.
+/// for a single side, for sides whose times differ, and where nothing pauses.
 pub fn conditions_note(sides: &[&Side], language: &Language) -> Option<String> {
     let times =
         |side: &Side| side.founder().map(|it| [it.app.process, it.app.on_revoke, it.app.on_assign]);
     let [first, others @ ..] = sides else { return None };
-    let shared = !others.is_empty() && others.iter().all(|side| times(side) == times(first));
+    let rebalances = sides.iter().any(|side| side.run.summary.groups[GROUP].paused_partitions > 0);
+    let shared =
+        rebalances && !others.is_empty() && others.iter().all(|side| times(side) == times(first));
     let [process, revoke, assign] =
         times(first).filter(|_| shared)?.map(|time| language.duration(time));
     let values = [("process", &process[..]), ("revoke", &revoke), ("assign", &assign)];

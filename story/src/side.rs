@@ -1,6 +1,6 @@
 //! One variant's run: its timeline, and the world at any instant of it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -16,6 +16,7 @@ pub struct Side {
     pub name: String,
     pub run: Run,
     timeline: Timeline,
+    longest_log: OnceCell<u64>,
     cursor: RefCell<Cursor>,
     /// Several panels ask for the same instant in each frame.
     latest: RefCell<Option<Rc<Snapshot>>>,
@@ -24,7 +25,22 @@ pub struct Side {
 impl Side {
     pub fn new(name: String, run: Run) -> Self {
         let timeline = Timeline::new(run.scenario.clone(), run.trace.clone());
-        Self { name, run, timeline, cursor: RefCell::default(), latest: RefCell::default() }
+        Self {
+            name,
+            run,
+            timeline,
+            longest_log: OnceCell::new(),
+            cursor: RefCell::default(),
+            latest: RefCell::default(),
+        }
+    }
+
+    /// The most records that one of the group's partitions holds at the end.
+    pub fn longest_log(&self) -> u64 {
+        *self.longest_log.get_or_init(|| {
+            let partitions = &self.run.snapshot(self.duration()).groups[GROUP].partitions;
+            partitions.iter().map(|view| view.log_end).max().unwrap_or(0)
+        })
     }
 
     pub fn snapshot(&self, at: Time) -> Rc<Snapshot> {

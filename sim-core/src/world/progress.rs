@@ -138,6 +138,7 @@ impl World {
                 backlog,
                 repeated: newest(meter.ledger.repeated(partition)),
                 lost: newest(&lost),
+                skipped: newest(&meter.ledger.gaps_below(partition, meter.ledger.end(partition))),
                 assigned_to: None,
                 in_flight: share.map(|share| share.in_flight(partition, now)).unwrap_or_default(),
             }

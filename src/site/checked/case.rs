@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use partiscope_conformance::compare::{Comparison, SEEDS};
 use partiscope_conformance::index::Entry;
 use partiscope_conformance::recording::Recording;
@@ -12,8 +11,8 @@ use partiscope_sim::scenario;
 use super::checks::checks;
 use super::lanes::lanes;
 use crate::browser::fetch;
+use crate::reactive::{live, spawn, text};
 use crate::site::{Site, problem};
-use crate::words::{live, text};
 
 pub struct Case {
     pub recording: Recording,
@@ -53,7 +52,7 @@ pub fn case(site: Site, entry: Entry) -> AnyView {
     ];
     let files =
         files.map(|(name, href)| view! { <a href=href>{site.words.say(name)}</a> }.into_any());
-    spawn_local(async move { drop(loaded.try_set(Some(Case::load(&entry).await.map(Rc::new)))) });
+    spawn(async move { drop(loaded.try_set(Some(Case::load(&entry).await.map(Rc::new)))) });
     let body = live(move || match loaded.get() {
         None => ().into_any(),
         Some(Err(cause)) => problem::unloadable(site, cause),

@@ -8,8 +8,8 @@ use partiscope_story::timeline::Timeline;
 
 use super::case::Case;
 use crate::diagram::{diagram, patterns, swatches};
+use crate::reactive::{Text, text};
 use crate::site::Site;
-use crate::words::{Text, text};
 
 pub fn lanes(site: Site, case: &Case) -> AnyView {
     let (run, words) = (&case.comparison.run, site.words);

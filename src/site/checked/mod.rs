@@ -5,7 +5,6 @@ mod checks;
 mod lanes;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use partiscope_conformance::index::{self, Entry};
 use partiscope_story::course::head;
 use partiscope_story::text::number;
@@ -14,7 +13,8 @@ use self::case::Case;
 use super::{Site, problem};
 use crate::browser::fetch;
 use crate::icons::{self, icon};
-use crate::words::{live, styled, text};
+use crate::reactive::{live, spawn, text};
+use crate::words::styled;
 
 /// For each recording, whether the simulator matches it, once that is known.
 type Verdicts = RwSignal<Vec<Option<bool>>>;
@@ -22,7 +22,7 @@ type Verdicts = RwSignal<Vec<Option<bool>>>;
 /// Shows something once the list of recordings is there.
 fn with_index(site: Site, quiet: bool, show: Box<dyn Fn(Vec<Entry>) -> AnyView + Send>) -> AnyView {
     let (loaded, text) = (RwSignal::new(None), fetch(index::ADDRESS.to_owned()));
-    spawn_local(async move {
+    spawn(async move {
         let entries =
             text.await.and_then(|text| index::parse(&text).map_err(|bad| bad.to_string()));
         loaded.try_set(Some(entries));
@@ -76,7 +76,7 @@ pub fn checked(site: Site) -> AnyView {
 fn catalogue(site: Site, entries: Vec<Entry>) -> AnyView {
     let verdicts: Verdicts = RwSignal::new(vec![None; entries.len()]);
     let entries = StoredValue::new(entries);
-    spawn_local(judge_all(entries.get_value(), verdicts));
+    spawn(judge_all(entries.get_value(), verdicts));
     let lesson = Memo::new(move |_| site.address.get().get("lesson"));
     let wanted =
         move |entry: &Entry| lesson.get().is_none_or(|lesson| entry.lessons.contains(&lesson));

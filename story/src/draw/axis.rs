@@ -53,6 +53,10 @@ impl Axis {
             }
             axis = Self { end, folds, fold_width };
         }
+        // Breaks that gain little are not worth reading past.
+        if axis.width() * 4 > end * 3 {
+            axis.folds.clear();
+        }
         axis
     }
 

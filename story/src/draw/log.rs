@@ -13,24 +13,26 @@ use crate::side::GROUP;
 use crate::text::number;
 use crate::timeline::Timeline;
 
-/// A record has room for its offset at this width, and is still a cell of its own at the other.
-const ROOMY_CELL: f32 = 30.0;
+/// A record's width at most, with room for its offset, and as a cell of its own at all.
+const ROOMY_CELL: f32 = 38.0;
+const NUMBERED_CELL: f32 = 16.0;
 const NARROWEST_CELL: f32 = 7.0;
-const POINTERS: f32 = 17.0;
+const POINTERS: f32 = 19.0;
 const LOWEST_ROW: f32 = 34.0;
 
 pub(super) fn legend(sides: &[&Timeline]) -> Vec<LegendEntry> {
     let consumer = [
         ("record-done soft", "done"),
-        ("record-done member-0", "uncommitted"),
-        ("record-in-hand member-0", "in-hand"),
+        ("record-done accent", "uncommitted"),
+        ("record-in-hand accent", "in-hand"),
         ("record-repeated", "repeated"),
         ("record-lost", "lost"),
     ];
     let share = [
         ("solid member-0", "acquired"),
         ("record-unread soft", "available"),
-        ("record-done pause", "archived"),
+        ("record-done soft", "acknowledged"),
+        ("record-lost", "archived"),
     ];
     let any = |shares: bool| sides.iter().any(|side| side.is_share_group() == shares);
     let kinds = [(any(false), &consumer[..]), (any(true), &share[..])];
@@ -41,11 +43,12 @@ pub(super) fn legend(sides: &[&Timeline]) -> Vec<LegendEntry> {
         .collect()
 }
 
-pub fn draw(scene: &Scene, frame: Area) -> Drawing {
+/// `longest` is the most records that a log of any side on screen comes to hold.
+pub fn draw(scene: &Scene, frame: Area, longest: u64) -> Drawing {
     let (snapshot, mut canvas) = (scene.side.snapshot(scene.at), Canvas::default());
     let views = &snapshot.groups[GROUP].partitions;
     let rows = scene.side.partitions.len().min((frame.height / LOWEST_ROW) as usize).max(1);
-    let area = frame.inset(4.0, 2.0).at_most(frame.width, 110.0 * rows as f32);
+    let area = frame.inset(4.0, 2.0).at_most(frame.width, 130.0 * rows as f32);
     let mut description = Vec::new();
     for (index, view) in views.iter().take(rows).enumerate() {
         let mut row = area.row(index, rows);
@@ -60,10 +63,10 @@ pub fn draw(scene: &Scene, frame: Area) -> Drawing {
         let name = Label::new(label).size(13.0).bold().fit(80.0);
         let gutter = row.cut_left(name.width().max(20.0) + 8.0);
         let above = row.height >= 2.0 * POINTERS + 20.0;
-        let mut strip = row.at_most(row.width, 2.0 * POINTERS + 38.0).inset(1.0, 1.5);
+        let mut strip = row.at_most(row.width, 2.0 * POINTERS + 56.0).inset(1.0, 1.5);
         strip.cut_top(if above { POINTERS } else { 0.0 });
         strip.cut_bottom(POINTERS);
-        let strip = Strip::new(scene, view, strip);
+        let strip = Strip::new(scene, view, strip, longest);
         canvas.begin("log", index);
         canvas.text(tone, point(gutter.x, strip.area.centre().y), name);
         strip.records(&mut canvas);
@@ -102,13 +105,17 @@ struct Strip<'a> {
 }
 
 impl<'a> Strip<'a> {
-    /// The window takes in the offsets, and the latest repeats and losses.
-    fn new(scene: &'a Scene, view: &'a PartitionView, area: Area) -> Self {
+    /// Shows the whole log, at the length that it will reach, if that fits. Otherwise the window
+    /// takes in the offsets, and the latest repeats and losses.
+    fn new(scene: &'a Scene, view: &'a PartitionView, area: Area, longest: u64) -> Self {
+        let fewest = (area.width / ROOMY_CELL) as u64;
+        if longest as f32 * NUMBERED_CELL <= area.width {
+            return Self { scene, view, area, window: 0..longest.max(fewest) };
+        }
         let marked = [&view.repeated, &view.lost].map(|ranges| Some(ranges.last()?.start));
         let oldest =
             [view.committed, view.position, view.next].into_iter().chain(marked).flatten().min();
-        let records = (view.log_end + 1 - oldest.unwrap_or(0).min(view.log_end))
-            .max((area.width / ROOMY_CELL) as u64);
+        let records = (view.log_end + 1 - oldest.unwrap_or(0).min(view.log_end)).max(fewest);
         let first = view.log_end.saturating_sub(records);
         Self { scene, view, area, window: first..first + records }
     }
@@ -129,33 +136,27 @@ impl<'a> Strip<'a> {
 
     fn look(&self, offset: u64) -> (&'static str, Tone) {
         let view = self.view;
-        let reader = self
-            .scene
-            .side
-            .reading_at(view.partition, self.scene.at)
-            .and_then(|(_, reader)| reader);
-        let (tone, within) =
-            (reader.map_or(Tone::Soft, Tone::Member), |ranges: &[Range<u64>]| {
-                ranges.iter().any(|it| it.contains(&offset))
-            });
-        let unfinished = view.next.unwrap_or(view.processed).min(view.processed);
+        let within = |ranges: &[Range<u64>]| ranges.iter().any(|range| range.contains(&offset));
+        let finished = offset < view.processed && !within(&view.skipped);
+        let handed_on = view.backlog > 0 && !finished;
+        let in_hand = (handed_on || Some(offset) >= view.next) && Some(offset) < view.position;
         if let Some(record) = self.shared(offset) {
             match (record.state, record.lock) {
                 (_, Some((holder, _))) => ("solid", Tone::Member(holder)),
                 (RecordState::Acknowledged, _) => ("record-done", Tone::Soft),
-                (RecordState::Archived, _) => ("record-done", Tone::Pause),
+                (RecordState::Archived, _) => ("record-lost", Tone::Pause),
                 _ => ("record-unread", Tone::Soft),
             }
         } else if within(&view.lost) {
             ("record-lost", Tone::Pause)
         } else if within(&view.repeated) {
             ("record-repeated", Tone::Ink)
-        } else if offset >= unfinished && Some(offset) < view.position {
-            ("record-in-hand", tone)
+        } else if in_hand && !self.scene.side.is_share_group() {
+            ("record-in-hand", Tone::Accent)
         } else if Some(offset) < view.committed {
             ("record-done", Tone::Soft)
-        } else if offset < view.processed && !self.scene.side.is_share_group() {
-            ("record-done", tone)
+        } else if finished && !self.scene.side.is_share_group() {
+            ("record-done", Tone::Accent)
         } else {
             ("record-unread", Tone::Soft)
         }
@@ -174,8 +175,12 @@ impl<'a> Strip<'a> {
         }
         // Too many to tell apart, so records that look alike run together.
         let view = self.view;
-        let edges =
-            view.lost.iter().chain(&view.repeated).flat_map(|range| [range.start, range.end]);
+        let edges = view
+            .lost
+            .iter()
+            .chain(&view.repeated)
+            .chain(&view.skipped)
+            .flat_map(|range| [range.start, range.end]);
         let edges = edges.chain(
             [view.committed, view.position, view.next, Some(view.processed)].into_iter().flatten(),
         );
@@ -213,10 +218,11 @@ impl<'a> Strip<'a> {
                 };
                 Some(format!("{holder}{again}"))
             }
-            ("record-repeated", _) => Some("×2".to_owned()),
+            ("record-repeated", _) => Some("2+".to_owned()),
             ("record-lost", _) => Some("×".to_owned()),
             _ => None,
         };
+        let size = if cell.width >= 32.0 && cell.height >= 36.0 { 13.0 } else { 11.0 };
         // Where only one line fits, the mark matters more than the offset.
         let lines = [Some(offset.to_string()), mark]
             .into_iter()
@@ -224,10 +230,10 @@ impl<'a> Strip<'a> {
             .rev()
             .take(if cell.height >= 28.0 { 2 } else { 1 });
         let lines: Vec<_> = lines
-            .map(|text| Label::new(text).mono().centred())
+            .map(|text| Label::new(text).size(size).mono().centred())
             .filter(|it| it.width() <= cell.width)
             .collect();
-        let text = cell.at_most(cell.width, 12.5 * lines.len() as f32);
+        let text = cell.at_most(cell.width, (size + 1.5) * lines.len() as f32);
         for (place, label) in lines.iter().rev().enumerate().filter(|_| cell.height >= 12.0) {
             canvas.styled_text(
                 ink,
@@ -272,7 +278,7 @@ impl<'a> Strip<'a> {
                 Tone::Ink,
                 &[tip, tip.shifted(-4.0, outward * 6.0), tip.shifted(4.0, outward * 6.0)],
             );
-            canvas.text(Tone::Ink, point(start, edge + outward * 11.5), label.clone());
+            canvas.text(Tone::Ink, point(start, edge + outward * 13.0), label.clone());
         }
     }
 }

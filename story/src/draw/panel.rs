@@ -82,7 +82,11 @@ impl Telling {
             Panel::Stage => stage::draw(scene, frame),
             Panel::Messages => sequence::draw(scene, frame, selected),
             Panel::Epochs => epochs::draw(scene, frame),
-            Panel::Log => log::draw(scene, frame),
+            Panel::Log => {
+                let longest =
+                    self.cast(step).iter().map(|&side| self.sides[side].longest_log()).max();
+                log::draw(scene, frame, longest.unwrap_or(0))
+            }
             Panel::Describe => tables::describe(scene, frame),
             Panel::Commits => tables::commits(scene, frame),
             Panel::Lag => {

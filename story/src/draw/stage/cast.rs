@@ -191,7 +191,11 @@ impl<'a> Cast<'a> {
         }
         parts.extend((process.member_id == self.group().leader).then(|| self.say("stage.leader")));
         parts.extend(process.launch.instance_id.is_some().then(|| self.say("stage.static")));
-        let counter = if speaks_consumer(process) { "stage.epoch" } else { "stage.gen" };
+        let counter = if speaks_consumer(process) || self.scene.side.is_share_group() {
+            "stage.epoch"
+        } else {
+            "stage.gen"
+        };
         parts.extend(
             (process.generation > 0).then(|| language.count(counter, process.generation as u64)),
         );
@@ -319,7 +323,8 @@ fn style(launch: &Launch) -> &'static str {
 fn status(process: &ProcessView, has_read: bool) -> (&'static str, Tone) {
     let own = Tone::Member(process.launch.member);
     let holds = !process.owned.is_empty();
-    let long_batch = process.launch.app.process * process.batch_left >= Time::from_secs(1);
+    let long_batch = process.launch.app.process * process.batch_left >= Time::from_secs(1)
+        && process.batch_left > 1;
     match process.activity {
         Activity::Reading if !holds => ("idle", Tone::Soft),
         Activity::Reading | Activity::AboutToRejoin | Activity::Reconciling if long_batch => {

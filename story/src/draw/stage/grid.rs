@@ -11,7 +11,8 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, mut area: Area) {
     let language = cast.scene.language;
     props::coordinator_bar(canvas, cast, area.cut_bottom(27.0));
     area.cut_bottom(6.0);
-    let members = area.cut_bottom(area.height * 0.36);
+    let rows_of_members = (cast.actors.len() as f32 * 36.0 / area.width).ceil();
+    let members = area.cut_bottom((area.height * 0.36).min(rows_of_members * 40.0));
     let slots = || cast.slots.iter().flatten();
     let paused = slots().filter(|slot| slot.view.state.is_paused()).count() as u64;
     let tally = language.fill(
@@ -23,7 +24,7 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, mut area: Area) {
     canvas.text(tone, area.cut_top(17.0).at(0.0, 0.4), Label::new(tally).bold().fit(area.width));
 
     for ((index, slot), cell) in
-        cast.slots.iter().enumerate().zip(cells(area, cast.slots.len(), 44.0))
+        cast.slots.iter().enumerate().zip(cells(area, cast.slots.len(), 52.0))
     {
         if let Some(slot) = slot {
             canvas.begin("partition", index);

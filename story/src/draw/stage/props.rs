@@ -192,7 +192,11 @@ pub(super) fn coordinator_bar(canvas: &mut Canvas, cast: &Cast, area: Area) {
     );
     let title = Label::new(cast.say("stage.coordinator")).size(12.0).bold();
     let generation = Label::new(cast.scene.language.count(
-        if cast.group().target.is_some() { "stage.epoch" } else { "stage.gen" },
+        if cast.group().target.is_some() || cast.scene.side.is_share_group() {
+            "stage.epoch"
+        } else {
+            "stage.gen"
+        },
         cast.group().generation as u64,
     ));
     for (tone, label) in [(Tone::Ink, title), (Tone::Soft, generation)] {

@@ -90,6 +90,7 @@ fn plot<'a>(
     let partitions = &scene.side.partitions;
     let (mut plot, mut canvas) =
         (Plot::new(scene, axis, frame, place, margins(scene.side)), Canvas::default());
+    plot.marks_stops = place == Place::ALONE;
     plot.area.height = plot.area.height.min(48.0 * partitions.len() as f32);
     if is_band(scene.side) {
         band(&mut canvas, &plot);

@@ -27,10 +27,6 @@ pub struct Place {
 impl Place {
     pub const ALONE: Self = Self { first: true, last: true };
 
-    fn is_alone(self) -> bool {
-        self == Self::ALONE
-    }
-
     /// The room that the ruler takes above and below the lanes.
     fn margins(self, axis: &Axis) -> (f32, f32) {
         let ruler = if axis.folds.is_empty() { TICKS } else { TICKS + FOLD_LABELS };
@@ -50,6 +46,8 @@ struct Plot<'a> {
     area: Area,
     frame: Area,
     place: Place,
+    /// Whether the ruler brackets the stretches in which everything is paused.
+    marks_stops: bool,
 }
 
 impl<'a> Plot<'a> {
@@ -62,7 +60,7 @@ impl<'a> Plot<'a> {
     ) -> Self {
         let (above, below) = place.margins(axis);
         let area = Area::new(left, above, frame.width - left - right, frame.height - above - below);
-        Self { scene, axis, area, frame, place }
+        Self { scene, axis, area, frame, place, marks_stops: false }
     }
 
     /// Fades what is still to come, and adds the ruler and the playhead.

@@ -43,7 +43,7 @@ impl Shelf {
 
 pub(super) fn draw(canvas: &mut Canvas, plot: &Plot) {
     let mut above = Shelf::new(plot.area.y - 15.0, plot.frame);
-    if plot.place.is_alone() {
+    if plot.marks_stops {
         world_stops(canvas, plot, &mut above);
     }
     if plot.place.first {
