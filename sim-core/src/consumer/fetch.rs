@@ -103,6 +103,11 @@ impl Holdings {
         }
     }
 
+    pub fn has_unread(&self, logs: &Logs, now: Time) -> bool {
+        let mut fetched = self.held.iter().filter(|holding| !holding.parting);
+        fetched.any(|it| it.position.is_some_and(|position| position < logs.end(it.partition, now)))
+    }
+
     pub fn next_arrival(&self, logs: &Logs, after: Time) -> Option<Time> {
         let arrival = |held: &[Holding]| {
             let positioned =

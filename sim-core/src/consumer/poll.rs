@@ -85,7 +85,7 @@ impl Consumer {
         } else {
             None
         };
-        match commit.into_iter().chain(record).min() {
+        match commit.into_iter().chain(record).chain(self.reconciler.looks_up_at).min() {
             Some(at) => self.app_timer.set(&mut env.agenda, at),
             None => self.app_timer.clear(),
         }

@@ -59,6 +59,8 @@ pub(super) struct Reconciler {
     stage: Stage,
     /// The stage was reached inside the present `poll()`, which returns any records first.
     yields: bool,
+    /// When an idle `poll()` will look up, and so get on with the stage.
+    pub looks_up_at: Option<Time>,
 
     /// As the coordinator last said.
     interval: Option<Time>,

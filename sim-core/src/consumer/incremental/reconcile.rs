@@ -8,8 +8,12 @@ use crate::consumer::Consumer;
 use crate::consumer::app::Step;
 use crate::consumer::protocol::Polling;
 use crate::env::Env;
-use crate::partition::difference;
+use crate::partition::{Partition, difference};
+use crate::time::Time;
 use crate::trace::{Callback, Exit};
+
+/// The default `retry.backoff.ms`.
+const BACKOFF: Time = Time::from_millis(100);
 
 impl Consumer {
     pub(super) fn poll_membership(&mut self, env: &mut Env) -> Polling {
@@ -39,6 +43,15 @@ impl Consumer {
                 return self.plan_batch();
             }
             let (owned, underway) = (self.owned(), self.reconciler.underway.clone());
+            let needs_poll = match self.reconciler.stage {
+                Stage::Idle => self.reconciler.target_is_new && self.poll_must_take_up(&owned),
+                Stage::Revoke => !difference(&owned, &underway).is_empty(),
+                Stage::Assign => true,
+                Stage::Commit | Stage::AwaitCommit(_) | Stage::InCallback => false,
+            };
+            if needs_poll && self.sleeps_on(env) {
+                return;
+            }
             self.reconciler.stage = match self.reconciler.stage {
                 Stage::Idle if self.reconciler.target_is_new => self.take_up_target(),
                 Stage::Commit => {
@@ -55,6 +68,29 @@ impl Consumer {
                 Stage::Idle | Stage::AwaitCommit(_) | Stage::InCallback => return,
             };
         }
+    }
+
+    /// The background thread starts by itself only if there is nothing to commit or to revoke.
+    fn poll_must_take_up(&self, owned: &[Partition]) -> bool {
+        let target = self.reconciler.target.as_deref().unwrap_or_default();
+        self.launch.config.auto_commit || !difference(owned, target).is_empty()
+    }
+
+    /// Nothing wakes a `poll()` that waits for records. It looks up when they come, when a heartbeat
+    /// is due, and otherwise after `retry.backoff.ms` (`AsyncKafkaConsumer.pollForFetches`).
+    fn sleeps_on(&mut self, env: &mut Env) -> bool {
+        let until = self.reconciler.looks_up_at.unwrap_or_else(|| {
+            // An assignment comes at any point of a wait, whereas a later stage begins one.
+            let left = match self.reconciler.stage {
+                Stage::Idle => env.network.draw(self.process, BACKOFF),
+                _ => BACKOFF,
+            };
+            self.heartbeat_timer.deadline().into_iter().fold(env.now + left, Time::min)
+        });
+        let has_records = !self.faults.isolated() && self.holdings.has_unread(&env.logs, env.now);
+        let sleeps = env.now < until && !has_records;
+        self.reconciler.looks_up_at = sleeps.then_some(until);
+        sleeps
     }
 
     fn take_up_target(&mut self) -> Stage {
