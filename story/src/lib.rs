@@ -14,3 +14,4 @@ pub mod side;
 pub mod telling;
 pub mod text;
 pub mod timeline;
+pub mod within;

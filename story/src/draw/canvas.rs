@@ -2,6 +2,7 @@
 
 use super::geometry::{Area, Point, polyline};
 use super::{Drawing, Form, Label, Shape, Tone};
+use crate::within::Within;
 
 #[derive(Default)]
 pub(super) struct Canvas {
@@ -71,7 +72,7 @@ impl Canvas {
                 letter,
                 tone,
                 centre,
-                Label::new(initials).size(radius.clamp(11.0, 15.0)).bold().centred(),
+                Label::new(initials).size(radius.within(11.0, 15.0)).bold().centred(),
             );
         }
     }

@@ -7,6 +7,7 @@ use partiscope_sim::trace::Reconciliation;
 use super::canvas::Canvas;
 use super::{Area, Drawing, Label, Scene, Tone};
 use crate::side::GROUP;
+use crate::within::Within;
 
 pub(super) const LEGEND: [(&str, &str); 3] = [
     ("tile accent", "held"),
@@ -31,7 +32,7 @@ pub fn draw(scene: &Scene, frame: Area) -> Drawing {
         );
         return canvas.finish(note);
     };
-    let tiles = area.cut_top((area.height * 0.2).clamp(24.0, 50.0));
+    let tiles = area.cut_top((area.height * 0.2).within(24.0, 50.0));
     let epochs = [("epochs.group", group.generation), ("epochs.assignment", target.epoch)];
     for (index, (name, epoch)) in epochs.into_iter().enumerate() {
         canvas.begin("epoch", index);
@@ -49,7 +50,7 @@ pub fn draw(scene: &Scene, frame: Area) -> Drawing {
         .iter()
         .filter_map(|seat| Some((seat.id.member, seat.progress.as_ref()?)))
         .collect();
-    let height = (area.height / scene.side.members().len() as f32).clamp(34.0, 76.0);
+    let height = (area.height / scene.side.members().len() as f32).within(34.0, 76.0);
     for (index, &(member, progress)) in
         members.iter().take((area.height / height + 0.01) as usize).enumerate()
     {

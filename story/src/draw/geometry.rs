@@ -166,10 +166,32 @@ pub(super) fn polyline(points: &[Point]) -> String {
 /// A share of a circle, clockwise from the top.
 pub(super) fn arc(centre: Point, radius: f32, share: f32) -> String {
     let on_circle = |share: f32| {
-        let (sin, cos) = (share * std::f32::consts::TAU).sin_cos();
+        let (sin, cos) = sin_cos(share);
         centre.shifted(radius * sin, -radius * cos)
     };
     let bow = |share| format!("A{0} {0} 0 0 1 {1}", Px(radius), on_circle(share));
     // In thirds, because an arc of half a circle or more is ambiguous once it is rounded.
     format!("M{}{}{}{}", on_circle(0.0), bow(share / 3.0), bow(share * 2.0 / 3.0), bow(share))
+}
+
+/// Of a share of one turn, by the series for e^(iθ). The library's handles any angle, at 3 kB more.
+fn sin_cos(share: f32) -> (f32, f32) {
+    let angle = f64::from(share) * std::f64::consts::TAU;
+    let (sin, cos) = (1..=32).rev().fold((0.0, 1.0), |(sin, cos), term| {
+        let step = angle / f64::from(term);
+        (cos * step, 1.0 - sin * step)
+    });
+    (sin as f32, cos as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_series_agrees_with_the_library_all_the_way_round() {
+        for share in (0..=1_000).map(|step| step as f32 / 1_000.0) {
+            let (ours, library) =
+                (super::sin_cos(share), (share * std::f32::consts::TAU).sin_cos());
+            assert!((ours.0 - library.0).hypot(ours.1 - library.1) < 1e-6, "at {share}");
+        }
+    }
 }

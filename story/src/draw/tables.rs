@@ -6,6 +6,7 @@ use super::canvas::Canvas;
 use super::{Area, Drawing, Label, Scene, Tone};
 use crate::side::GROUP;
 use crate::text::clock;
+use crate::within::Within;
 
 const LINE: f32 = 14.0;
 const GAP: f32 = 10.0;
@@ -106,7 +107,7 @@ fn table(scene: &Scene, frame: Area, title: &str, columns: Vec<Column>, rows: Ve
             kept.retain(|&index| columns[index].dispensable != dispensable);
         }
     }
-    let gap = GAP + ((area.width - needed(&kept)) / (kept.len() - 1) as f32).clamp(-GAP, 40.0);
+    let gap = GAP + ((area.width - needed(&kept)) / (kept.len() - 1) as f32).within(-GAP, 40.0);
     let put = |canvas: &mut Canvas, mut line: Area, texts: &dyn Fn(usize) -> String, tone: Tone| {
         for &index in &kept {
             let (place, label) = (line.cut_left(width(index).min(line.width)), cell(&texts(index)));
@@ -128,7 +129,7 @@ fn table(scene: &Scene, frame: Area, title: &str, columns: Vec<Column>, rows: Ve
     let rule = area.cut_top(6.0);
     canvas.line("hairline", Tone::Soft, &[rule.at(0.0, 0.5), rule.at(1.0, 0.5)]);
 
-    let pitch = (area.height / rows.len().max(1) as f32).clamp(size + 5.0, 24.0);
+    let pitch = (area.height / rows.len().max(1) as f32).within(size + 5.0, 24.0);
     let room = (area.height / pitch + 0.01) as usize;
     let shown = if rows.len() > room { room.saturating_sub(1) } else { rows.len() };
     for (index, row) in rows.iter().take(shown).enumerate() {

@@ -7,6 +7,7 @@ use partiscope_sim::trace::What;
 
 use crate::explain::tags;
 use crate::side::Side;
+use crate::within::Within;
 
 const SECONDS_PER_FLIGHT: f64 = 0.6;
 const SHORTEST: f64 = 0.9;
@@ -46,7 +47,7 @@ impl Glide {
             }
         }
         let scale =
-            (weight * SECONDS_PER_FLIGHT).clamp(SHORTEST, LONGEST) / weight.max(f64::MIN_POSITIVE);
+            (weight * SECONDS_PER_FLIGHT).within(SHORTEST, LONGEST) / weight.max(f64::MIN_POSITIVE);
         knots.iter_mut().skip(1).for_each(|(seconds, _)| *seconds *= scale);
         Self { knots, backwards: to < from }
     }
@@ -57,7 +58,7 @@ impl Glide {
 
     /// The instant after `elapsed` seconds, and how many simulated seconds then pass in one.
     pub fn at(&self, elapsed: f64) -> (Time, f64) {
-        let elapsed = elapsed.clamp(0.0, self.seconds());
+        let elapsed = elapsed.within(0.0, self.seconds());
         let place = if self.backwards { self.seconds() - elapsed } else { elapsed };
         let Some(&[(begins, from), (ends, to)]) =
             self.knots.windows(2).find(|pair| place <= pair[1].0)

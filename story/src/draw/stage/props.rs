@@ -9,6 +9,7 @@ use crate::draw::geometry::{Bend, arc, point};
 use crate::draw::{Area, Label, Point, Tone};
 use crate::explain::{gist, message_label};
 use crate::text::number;
+use crate::within::Within;
 
 const PILL_LINE: f32 = 13.0;
 /// The share of a flight that is spent leaving, and again arriving.
@@ -98,11 +99,11 @@ pub(super) fn flight(
         wanted.x.max(centres.x).min(centres.right()),
         wanted.y.max(centres.y).min(centres.bottom()),
     );
-    let (ahead_x, ahead_y) = ((to.x - from.x).clamp(-1.0, 1.0), (to.y - from.y).clamp(-1.0, 1.0));
+    let (ahead_x, ahead_y) = ((to.x - from.x).within(-1.0, 1.0), (to.y - from.y).within(-1.0, 1.0));
     // A level wire is hardly longer than a pill, which therefore slides out from under one card
     // and in under the other.
     let tucked =
-        (progress - progress.clamp(TUCKING, 1.0 - TUCKING)) / TUCKING * ahead_x * width.min(110.0);
+        (progress - progress.within(TUCKING, 1.0 - TUCKING)) / TUCKING * ahead_x * width.min(110.0);
     let centre = centre.shifted(tucked, 0.0);
     let pill = Area::around(centre, width, height);
     if tucked.abs() > 3.0 {

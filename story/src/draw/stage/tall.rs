@@ -5,6 +5,7 @@ use super::{log_strip, props};
 use crate::draw::canvas::Canvas;
 use crate::draw::geometry::{Bend, point};
 use crate::draw::{Area, Label, Point, Tone};
+use crate::within::Within;
 
 /// From this width on, a member's words stand beside it instead of under it.
 const ROOMY_COLUMN: f32 = 136.0;
@@ -24,7 +25,7 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
         topic_names(canvas, cast, area.cut_top(15.0));
     }
     // From 0 in the lowest frame to 1 in a generous one.
-    let room = ((area.height - 150.0) / 170.0).clamp(0.0, 1.0);
+    let room = ((area.height - 150.0) / 170.0).within(0.0, 1.0);
     let beside = area.width / cast.actors.len() as f32 >= ROOMY_COLUMN;
     let radius = 17.0 + 9.0 * room;
     let tiles = area.cut_top(26.0 + 38.0 * room);
