@@ -16,8 +16,10 @@ mod parse;
 mod spelling;
 mod table;
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use core::fmt;
+use core::ops::{Deref, DerefMut};
 
 pub use item::{Item, Value};
 pub use numbers::{Thousands, format_duration, parse_duration};
@@ -25,9 +27,12 @@ pub use parse::MAX_BYTES;
 pub use spelling::{nearest, suggest};
 pub use table::Table;
 
-/// What is wrong with a file.
+/// What is wrong with a file. It is boxed so that each `?` moves one word, which keeps the page small.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Complaint>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Complaint {
     /// Counted from 1. `None` when no one line is at fault.
     pub line: Option<usize>,
     pub message: String,
@@ -35,7 +40,21 @@ pub struct Error {
 
 impl Error {
     pub fn new(line: Option<usize>, message: impl Into<String>) -> Self {
-        Self { line, message: message.into() }
+        Self(Box::new(Complaint { line, message: message.into() }))
+    }
+}
+
+impl Deref for Error {
+    type Target = Complaint;
+
+    fn deref(&self) -> &Complaint {
+        &self.0
+    }
+}
+
+impl DerefMut for Error {
+    fn deref_mut(&mut self) -> &mut Complaint {
+        &mut self.0
     }
 }
 

@@ -56,7 +56,7 @@ fn only_the_merged_result_is_validated() {
 
 #[test]
 fn an_error_names_its_variant_unless_all_have_it() {
-    let message = |rest| scenario::read(&with(rest)).unwrap_err().message;
+    let message = |rest| scenario::read(&with(rest)).unwrap_err().message.clone();
     assert!(message("cold = 1\n[variants.a]\n[variants.b]").ends_with("not 1"));
     let in_first = "[variants.a]\ngroups.billing.cold = 1\n[variants.b]";
     assert!(message(in_first).ends_with("not 1 (in variant `a`)"));
