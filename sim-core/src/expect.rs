@@ -5,7 +5,9 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::document::{Error, Item, Table, Value, suggest};
+use litemap::LiteMap;
+
+use crate::document::{Error, Item, Table, Value, each, suggest};
 use crate::protocol::{ErrorCode, Exception};
 use crate::scenario::{Scenario, Verb, find_partition};
 use crate::sort;
@@ -114,9 +116,14 @@ pub(crate) fn is_range(table: &Table) -> bool {
 fn shape(scenario: &Scenario) -> Node {
     let errors = [&ErrorCode::ALL.map(ErrorCode::name)[..], &Exception::ALL.map(Exception::name)];
     let errors = errors.concat();
+    // Collecting would compile another sort into the page.
+    let mut counts = LiteMap::new();
+    for &name in errors.iter() {
+        counts.insert(name, 0);
+    }
     let groups = scenario.groups.iter().map(|group| GroupSummary {
         name: group.name.clone(),
-        errors: errors.iter().map(|&name| (name, 0)).collect(),
+        errors: counts.clone(),
         ..GroupSummary::default()
     });
     let mut groups: Vec<GroupSummary> = groups.collect();
@@ -161,9 +168,8 @@ impl Reader<'_> {
     /// In the summary's order, whatever order they are written in.
     fn partitions(&self, item: &Item) -> Result<Wanted, Error> {
         let count = |topic: usize| self.partition_counts[topic];
-        let names = item.list()?.iter();
-        let found = names.map(|name| find_partition(&self.scenario.topics, name, &count));
-        let mut found = found.collect::<Result<Vec<_>, _>>()?;
+        let mut found =
+            each(item.list()?, |name| find_partition(&self.scenario.topics, name, &count))?;
         sort::ascending(&mut found);
         Ok(Wanted::Names(
             found.into_iter().map(|each| self.scenario.partition_name(each)).collect(),

@@ -83,9 +83,7 @@ impl Runner {
                 return Ok(false);
             }
             self.checkpoint_bytes += self.world.bytes();
-            let trace = self.world.env.tracer.trace.take();
             self.checkpoints.push(self.world.clone());
-            self.world.env.tracer.trace = trace;
         }
         Ok(true)
     }

@@ -324,13 +324,20 @@ impl GroupState {
 }
 
 /// Writes the trace. A replay has nothing to write, but hands out the same event ids.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Tracer {
     pub trace: Option<Trace>,
     pub events: usize,
     pub spans: u64,
     /// What the event that is recorded next follows from.
     pub cause: Option<EventId>,
+}
+
+/// A copy is for replays, so it leaves the trace behind.
+impl Clone for Tracer {
+    fn clone(&self) -> Self {
+        Self { trace: None, ..*self }
+    }
 }
 
 impl Tracer {

@@ -117,7 +117,7 @@ impl Item {
 
     /// A list of texts.
     pub fn texts(&self) -> Result<Vec<&str>, Error> {
-        self.list()?.iter().map(Self::text).collect()
+        each(self.list()?, Self::text)
     }
 
     pub fn table(&self) -> Result<&Table, Error> {
@@ -138,4 +138,16 @@ impl Item {
     pub fn with(&self, value: Value) -> Self {
         Self { key: self.key.clone(), line: self.line, value }
     }
+}
+
+/// Reads every item, and stops at the first error.
+pub fn each<'a, T>(
+    items: &'a [Item],
+    read: impl Fn(&'a Item) -> Result<T, Error>,
+) -> Result<Vec<T>, Error> {
+    let mut values = Vec::with_capacity(items.len());
+    for item in items {
+        values.push(read(item)?);
+    }
+    Ok(values)
 }

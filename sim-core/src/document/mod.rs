@@ -21,7 +21,7 @@ use alloc::string::String;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-pub use item::{Item, Value};
+pub use item::{Item, Value, each};
 pub use numbers::{Thousands, format_duration, parse_duration};
 pub use parse::MAX_BYTES;
 pub use spelling::{nearest, suggest};

@@ -9,7 +9,7 @@ use super::settings::{self, Settings};
 use super::{
     Fault, KeyedRecord, Produce, Records, Reposition, Target, Topic, limits, not_simulated, topics,
 };
-use crate::document::{Error, Item, Table, Value, format_duration, suggest};
+use crate::document::{Error, Item, Table, Value, each, format_duration, suggest};
 use crate::partition::TopicIndex;
 use crate::time::Time;
 
@@ -184,9 +184,7 @@ fn roll(action: &Table, ignored: &mut Vec<String>) -> Result<Roll, Error> {
 fn produce(action: &Table, topic: TopicIndex) -> Result<Produce, Error> {
     let records = match (action.get("count"), action.get("records")) {
         (Some(count), None) => Records::Count(count.number(0..=limits::COUNT)?),
-        (None, Some(list)) => {
-            Records::Keyed(list.list()?.iter().map(keyed_record).collect::<Result<_, _>>()?)
-        }
+        (None, Some(list)) => Records::Keyed(each(list.list()?, keyed_record)?),
         _ => return Err(Error::new(action.line, "`produce` needs either `count` or `records`")),
     };
     let partition = action.optional("partition", |item| item.number(0..=u32::MAX.into()))?;

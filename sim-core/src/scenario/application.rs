@@ -7,7 +7,7 @@ use super::{
     Application, CommitStyle, ErrorPolicy, GiveUp, OnThrow, Retry, Source, Topic, Workers, limits,
     topics,
 };
-use crate::document::{Error, Item, Table};
+use crate::document::{Error, Item, Table, each};
 use crate::partition::TopicIndex;
 use crate::sort;
 use crate::time::Time;
@@ -104,13 +104,13 @@ fn source(
         match (table.list("subscribe")?, table.list("assign")?) {
             ([], []) => {}
             (names, []) => {
-                let found = names.iter().map(|name| topics::find(topics, name));
-                return Ok(Source::Subscribe(sort::distinct(found.collect::<Result<_, _>>()?)));
+                let found = each(names, |name| topics::find(topics, name))?;
+                return Ok(Source::Subscribe(sort::distinct(found)));
             }
             ([], names) => {
                 let count = |topic: TopicIndex| topics[topic].partitions;
-                let found = names.iter().map(|name| topics::find_partition(topics, name, &count));
-                return Ok(Source::Assign(sort::distinct(found.collect::<Result<_, _>>()?)));
+                let found = each(names, |name| topics::find_partition(topics, name, &count))?;
+                return Ok(Source::Assign(sort::distinct(found)));
             }
             (_, [first, ..]) => {
                 return Err(first.error("a consumer cannot both `subscribe` and `assign`"));

@@ -14,7 +14,7 @@ use super::{
     BrokerConfig, Group, GroupProtocol, Launch, MigrationPolicy, ShareConfig, Source, Topic, limits,
 };
 use crate::assignor::Assignor;
-use crate::document::{Error, Item, Table, Value};
+use crate::document::{Error, Item, Table, Value, each};
 
 pub(super) fn read(
     item: &Item,
@@ -65,7 +65,7 @@ fn profile(levels: &[&Table], settings: Settings, topics: &[Topic]) -> Result<Rc
 fn founder_names(group: &Table) -> Result<Vec<(String, &Item)>, Error> {
     let Some(members) = group.get("members") else { return Ok(Vec::new()) };
     match &members.value {
-        Value::List(names) => names.iter().map(|name| Ok((name.text()?.into(), name))).collect(),
+        Value::List(names) => each(names, |name| Ok((name.text()?.into(), name))),
         Value::Integer(_) => {
             let count = members.number(0..=limits::MEMBERS as u64)?;
             let width = count.max(10).ilog10() as usize + 1;

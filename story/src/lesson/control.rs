@@ -1,10 +1,9 @@
 //! "What if" controls.
 
-use partiscope_sim::document::{Error, Item, Value, parse_duration};
+use partiscope_sim::document::{Error, Item, Value, each, parse_duration};
 use partiscope_sim::scenario::{ScenarioFile, read_with};
 use partiscope_sim::time::Time;
 
-use super::script::each;
 use super::{Lesson, Prose};
 use crate::text::{Language, Rich};
 

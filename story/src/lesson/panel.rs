@@ -1,8 +1,6 @@
 //! The diagrams that a lesson can show.
 
-use partiscope_sim::document::{Error, Item};
-
-use super::script::each;
+use partiscope_sim::document::{Error, Item, each};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Panel {

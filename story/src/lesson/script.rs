@@ -1,6 +1,6 @@
 //! Reads `lesson.toml`.
 
-use partiscope_sim::document::{Error, Item, Table};
+use partiscope_sim::document::{Error, Item, Table, each};
 
 use super::{Anchor, Condition, Control, LessonError, Panel, SCRIPT_FILE};
 use crate::figures::FIGURES;
@@ -111,11 +111,4 @@ impl Lesson {
 
 fn named_condition(item: &Item) -> Result<(String, Condition), Error> {
     Ok((item.key.clone(), Condition::read(item)?))
-}
-
-pub(super) fn each<T>(
-    items: &[Item],
-    read: impl Fn(&Item) -> Result<T, Error>,
-) -> Result<Vec<T>, Error> {
-    items.iter().map(read).collect()
 }
