@@ -13,6 +13,7 @@ export default defineConfig({
   testMatch: "*.spec.ts",
   outputDir: `test-results/${port}`,
   fullyParallel: true,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: {

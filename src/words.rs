@@ -7,6 +7,9 @@ use partiscope_story::text::{Language, Rich, Style};
 
 use crate::reactive::{Local, Text, text};
 
+/// Code up to this length fits the narrowest column, so it is never broken at a hyphen.
+const UNBROKEN_CODE: usize = 24;
+
 #[derive(Clone, Copy)]
 pub struct Words(pub Local<Rc<Language>>);
 
@@ -28,7 +31,10 @@ impl Words {
 pub fn rich(text: &Rich) -> Vec<AnyView> {
     let pieces = text.0.iter().map(|piece| match (piece.style, piece.text.clone()) {
         (Style::Plain, text) => text.into_any(),
-        (Style::Code, text) => view! { <code>{text}</code> }.into_any(),
+        (Style::Code, text) => {
+            let class = if text.len() <= UNBROKEN_CODE { "whole" } else { "" };
+            view! { <code class=class>{text}</code> }.into_any()
+        }
         (Style::Strong, text) => view! { <strong>{text}</strong> }.into_any(),
     });
     pieces.collect()

@@ -1,12 +1,10 @@
 //! Every check that a change must pass.
 
-use std::env;
-
 use anyhow::Result;
 
 use crate::process::{Run, announce, cargo};
 use crate::toolchain::{WASM_TARGET, WasmToolchain};
-use crate::{dist, e2e, paths, record};
+use crate::{e2e, record};
 
 const PAGE_PACKAGE: &str = "partiscope";
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
@@ -80,15 +78,13 @@ fn lint() -> Result<()> {
 
 fn rust_tests(args: &[String]) -> Result<()> {
     announce("Running the Rust tests");
-    cargo().args(["test", "--locked", "--workspace", "--no-fail-fast"]).args(args).run()
+    // The page is tested in a browser, so there is no need to compile Leptos for this machine.
+    let packages = ["--workspace", "--exclude", PAGE_PACKAGE];
+    cargo().args(["test", "--locked", "--no-fail-fast"]).args(packages).args(args).run()
 }
 
 fn browser_tests(args: &[String]) -> Result<()> {
-    e2e::ensure_chromium()?;
-    // The setting names a site that is already built; playwright.config.ts reads it too.
-    if env::var_os("PARTISCOPE_SITE").is_none() {
-        dist::build(&dist::Options { quick: false, out: paths::dist() })?;
-    }
+    e2e::prepare_site()?;
     announce("Running the browser tests");
     e2e::playwright()?.arg("test").args(args).run()
 }

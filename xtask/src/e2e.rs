@@ -1,13 +1,13 @@
 //! Finds or installs what the browser tests need: their npm packages and a Chromium.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::process::{Run, announce, require};
-use crate::{debian, paths};
+use crate::{debian, dist, paths};
 
 const DEBIAN_PACKAGES: [&str; 3] = ["chromium", "fonts-noto-cjk", "fonts-inter"];
 const NO_CHROMIUM: &str =
@@ -27,7 +27,17 @@ pub fn playwright() -> Result<Command> {
     Ok(node)
 }
 
-pub fn ensure_chromium() -> Result<()> {
+/// Makes sure of a browser, and of a site for it to open.
+pub fn prepare_site() -> Result<()> {
+    ensure_chromium()?;
+    // The setting names a site that is already built; playwright.config.ts reads it too.
+    if env::var_os("PARTISCOPE_SITE").is_none() {
+        dist::build(&dist::Options { quick: false, out: paths::dist() })?;
+    }
+    Ok(())
+}
+
+fn ensure_chromium() -> Result<()> {
     install_packages()?;
     if has_chromium()? {
         return Ok(());

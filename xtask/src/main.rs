@@ -38,7 +38,7 @@ enum Task {
     },
     /// Time the simulator on large scenarios
     Bench {
-        /// Only the scenarios with this in their names
+        /// Only the scenarios with this in their names, or `page` for the browser alone
         only: Option<String>,
     },
     /// Play scenarios on real Kafka, and compare the simulator with it

@@ -13,9 +13,9 @@ use crate::side::GROUP;
 use crate::text::number;
 use crate::timeline::Timeline;
 
-/// A record's width at most, with room for its offset, and as a cell of its own at all.
+/// A record's width at most, at least in a log that is shown whole, and as a cell of its own at all.
 const ROOMY_CELL: f32 = 38.0;
-const NUMBERED_CELL: f32 = 16.0;
+const WHOLE_LOG_CELL: f32 = 10.0;
 const NARROWEST_CELL: f32 = 7.0;
 const POINTERS: f32 = 19.0;
 const LOWEST_ROW: f32 = 34.0;
@@ -63,7 +63,9 @@ pub fn draw(scene: &Scene, frame: Area, longest: u64) -> Drawing {
         let name = Label::new(label).size(13.0).bold().fit(80.0);
         let gutter = row.cut_left(name.width().max(20.0) + 8.0);
         let above = row.height >= 2.0 * POINTERS + 20.0;
-        let mut strip = row.at_most(row.width, 2.0 * POINTERS + 56.0).inset(1.0, 1.5);
+        let mut strip = row
+            .at_most(row.width, 2.0 * POINTERS + (row.width * 0.12).clamp(36.0, 56.0))
+            .inset(1.0, 1.5);
         strip.cut_top(if above { POINTERS } else { 0.0 });
         strip.cut_bottom(POINTERS);
         let strip = Strip::new(scene, view, strip, longest);
@@ -109,7 +111,7 @@ impl<'a> Strip<'a> {
     /// takes in the offsets, and the latest repeats and losses.
     fn new(scene: &'a Scene, view: &'a PartitionView, area: Area, longest: u64) -> Self {
         let fewest = (area.width / ROOMY_CELL) as u64;
-        if longest as f32 * NUMBERED_CELL <= area.width {
+        if longest as f32 * WHOLE_LOG_CELL <= area.width {
             return Self { scene, view, area, window: 0..longest.max(fewest) };
         }
         let marked = [&view.repeated, &view.lost].map(|ranges| Some(ranges.last()?.start));
@@ -264,7 +266,10 @@ impl<'a> Strip<'a> {
         if labels.first().map(|first| first.0) > labels.last().map(|last| last.0) {
             labels.reverse();
         }
-        let share = self.area.width / labels.len().max(1) as f32 - 5.0;
+        let crowded = labels.iter().map(|(_, label)| label.width() + 10.0).sum::<f32>()
+            > self.area.width + 10.0;
+        let share =
+            if crowded { self.area.width / labels.len() as f32 - 5.0 } else { self.area.width };
         let labels: Vec<_> = labels.into_iter().map(|(x, label)| (x, label.fit(share))).collect();
         let mut needed: f32 = labels.iter().map(|(_, label)| label.width() + 10.0).sum();
         let mut free_from = self.area.x;

@@ -5,6 +5,7 @@ mod cast;
 mod grid;
 mod log_strip;
 mod props;
+mod standing;
 mod tall;
 mod wide;
 

@@ -186,11 +186,9 @@ pub(super) fn coordinator_bar(canvas: &mut Canvas, cast: &Cast, area: Area) {
     highlight(canvas, cast.scene.focuses_on("coordinator"), area, 9.0);
     canvas.rect("broker", Tone::Accent, area, 9.0);
     let mut inside = area.inset(8.0, 0.0);
-    state_pill(
-        canvas,
-        cast.group().state,
-        inside.cut_right(inside.width.min(140.0)).at_most(140.0, 21.0),
-    );
+    let state = cast.group().state;
+    let width = (Label::new(state.name()).bold().width() + 22.0).min(inside.width);
+    state_pill(canvas, state, inside.cut_right(width).at_most(width, 21.0));
     let title = Label::new(cast.say("stage.coordinator")).size(12.0).bold();
     let generation = Label::new(cast.scene.language.count(
         if cast.group().target.is_some() || cast.scene.side.is_share_group() {

@@ -21,7 +21,8 @@ pub(super) fn fits(cast: &Cast, area: Area) -> bool {
 }
 
 pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
-    let tallest = (CARD + 40.0) * cast.actors.len().max(cast.slots.len()).max(2) as f32 + HEADINGS;
+    let tallest =
+        ((CARD + 40.0) * cast.actors.len().max(cast.slots.len()) as f32).max(200.0) + HEADINGS;
     let mut area = area.at_most(1_060.0, tallest);
     let (headings, spare) = (area.cut_top(HEADINGS), area.width - 570.0);
     let topic = area.cut_left(134.0 + spare * 0.33);
@@ -57,7 +58,7 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
         member(canvas, cast, actor, actor_card(actor.member));
     }
     let top = actor_card(0).y.min(card(topic, 0, cast.slots.len().max(1)).y);
-    coordinator(canvas, cast, broker.inset(0.0, top - broker.y));
+    coordinator(canvas, cast, broker.inset(0.0, (top - broker.y).min(20.0)));
 }
 
 fn head(canvas: &mut Canvas, cast: &Cast, y: f32, columns: [Area; 3]) {

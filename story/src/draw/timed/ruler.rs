@@ -102,6 +102,9 @@ fn folds(canvas: &mut Canvas, plot: &Plot) {
     sort::by_key(&mut folds, |fold| std::cmp::Reverse(fold.end - fold.start));
     for fold in folds {
         let x = (plot.x(fold.start) + plot.x(fold.end)) / 2.0;
+        if plot.scene.hide_future && x > plot.x(plot.scene.at) {
+            continue;
+        }
         let zigzag = |x: f32| {
             [(2.0, 0.0), (-2.0, 0.33), (2.0, 0.67), (-2.0, 1.0)]
                 .map(|(aside, down)| point(x + aside, area.at(0.0, down).y))
