@@ -34,12 +34,18 @@ struct Connection {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
-    latency: Time,
+    pub latency: Time,
     connections: Vec<Connection>,
     /// Every flight from the oldest that has yet to land, in the order sent.
     flights: VecDeque<Option<Delivery>>,
     /// The number of the first of `flights`.
     oldest: u64,
+}
+
+/// How long one message takes.
+pub(crate) fn one_way(latency: Time, jitter: &mut Xoshiro256PlusPlus) -> Time {
+    let spread = latency.0 / 5;
+    Time(latency.0 - spread + jitter.random_range(0..=2 * spread))
 }
 
 impl Network {
@@ -92,10 +98,9 @@ impl Network {
         if connection.cut || message.header.correlation < connection.first_correlation {
             return None;
         }
-        let spread = self.latency.0 / 5;
-        let takes = self.latency.0 - spread + connection.jitter.random_range(0..=2 * spread);
+        let takes = one_way(self.latency, &mut connection.jitter);
         let last = &mut connection.last_arrival[usize::from(message.is_request())];
-        *last = (now + Time(takes)).max(*last);
+        *last = (now + takes).max(*last);
         Some(*last)
     }
 

@@ -10,6 +10,7 @@ pub use ledger::Ledger;
 
 use litemap::LiteMap;
 
+use crate::partition::Partition;
 use crate::summary::{Failures, GroupSummary, ShareCounts};
 use crate::time::Time;
 
@@ -55,6 +56,13 @@ impl Meter {
         };
         self.lanes.report(now, &mut summary);
         summary
+    }
+
+    /// A share consumer has finished a record, maybe after a later one.
+    pub fn process_shared(&mut self, partition: Partition, offset: u64) {
+        let (overtaken, repeats) = (offset < self.ledger.end(partition), self.ledger.duplicates);
+        self.ledger.process(partition, offset..offset + 1);
+        self.share.out_of_order += u64::from(overtaken && self.ledger.duplicates == repeats);
     }
 
     pub fn count_error(&mut self, name: &'static str) {

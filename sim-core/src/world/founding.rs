@@ -26,7 +26,9 @@ impl World {
             };
             let phases: Vec<_> = group.founders.iter().map(phase).collect();
             self.env.tracer.cause = None;
-            self.shares[index] = Some(ShareGroup::found(&mut self.env, &scenario, index, &phases));
+            let chance = self.named_stream(&group.name);
+            self.shares[index] =
+                Some(ShareGroup::found(&mut self.env, &scenario, index, &phases, chance));
             return;
         }
         if group.cold {
@@ -141,7 +143,10 @@ impl World {
         let incarnation = self.processes[member].len();
         let member = &self.scenario.members[member];
         let group = &self.scenario.groups[member.group].name;
-        let label = format!("{group}/{}/{incarnation}/{purpose}", member.name);
+        self.named_stream(&format!("{group}/{}/{incarnation}/{purpose}", member.name))
+    }
+
+    fn named_stream(&self, label: &str) -> Xoshiro256PlusPlus {
         Xoshiro256PlusPlus::seed_from_u64(murmur2::murmur64a(label.as_bytes(), self.scenario.seed))
     }
 }

@@ -32,30 +32,44 @@ fn members_beyond_the_partitions_work_too() {
 }
 
 #[test]
-fn a_crashed_members_record_comes_back_when_its_lock_ends_and_so_out_of_order() {
+fn a_frozen_members_record_comes_back_when_its_lock_ends_and_so_out_of_order() {
     let actions =
-        "actions = [{ at = '1s', produce = 't', count = 4 }, { at = '1.5s', crash = 'A' }]";
+        "actions = [{ at = '1s', produce = 't', count = 4 }, { at = '1.5s', freeze = 'B' }]";
     let run =
         play("60s", "partitions = 1", &format!("members = ['A', 'B']\n{ONE_BY_ONE}"), actions);
     let waiting = first_partition_at(&run, 11_000);
     let records: Vec<_> =
         waiting.in_flight.iter().map(|it| (it.state, it.deliveries, it.lock)).collect();
     let done = (Acknowledged, 1, None);
-    assert_eq!(records, [(Acquired, 1, Some((0, Time::from_secs(20)))), done, done, done]);
+    assert_eq!(records, [(Acquired, 1, Some((1, Time::from_secs(20)))), done, done, done]);
     assert_eq!((waiting.committed, waiting.position, waiting.lag()), (Some(0), Some(4), Some(1)));
 
     let again = first_partition_at(&run, 31_000).in_flight[0];
-    assert_eq!((again.deliveries, again.lock), (2, Some((1, Time::from_secs(30)))));
+    assert_eq!((again.deliveries, again.lock), (2, Some((0, Time::from_secs(30)))));
     assert_eq!([LockExpired, Redelivered, Accepted].map(|step| count(&run, step)), [1, 1, 4]);
     let end = figures(&run);
     assert_eq!((end.share.out_of_order, end.duplicates, end.lost, end.end_lag), (1, 0, 0, 0));
-    assert_eq!((end.evictions, end.paused_ms(), end.peak_lag_time.millis()), (1, 0, 31_002));
+    assert_eq!((end.evictions, end.paused_ms(), end.peak_lag_time.millis()), (1, 0, 31_003));
+}
+
+#[test]
+fn a_crash_frees_a_record_at_once_unless_the_broker_cannot_see_the_connection_close() {
+    let steps = |before: &str| {
+        let actions = format!(
+            "actions = [{{ at = '1s', produce = 't', count = 2 }}, {before} {{ at = '1.5s', crash = 'B' }}]"
+        );
+        let group = format!("members = ['A', 'B']\n{ONE_BY_ONE}");
+        let run = play("5s", "partitions = 1", &group, &actions);
+        [Released, Redelivered, Accepted].map(|step| count(&run, step))
+    };
+    assert_eq!(steps(""), [1, 1, 2]);
+    assert_eq!(steps("{ at = '1.2s', isolate = 'B' },"), [0, 0, 1]);
 }
 
 #[test]
 fn one_stuck_record_fills_the_window() {
     let rest = "cluster.config.group.share.partition.max.record.locks = 100\n\
-                actions = [{ at = '1s', produce = 't', count = 500 }, { at = '1001ms', stall = 'A' }]";
+                actions = [{ at = '1s', produce = 't', count = 500 }, { at = '1001ms', stall = 'B' }]";
     let group = "members = ['A', 'B']\ntype = 'share'\nconfig.max.poll.records = 1";
     let run = play("40s", "partitions = 1", group, rest);
     let stuck = first_partition_at(&run, 30_000);

@@ -40,11 +40,7 @@ impl Report {
 impl ShareGroup {
     /// A member's next fetch arrives, with the verdicts on its last batch.
     pub(super) fn handle_fetch(&mut self, env: &mut Env, place: Place) {
-        let lag = self.lag(&env.logs, env.now);
-        let meter = &mut env.meters[self.index];
-        meter.peak_lag = meter.peak_lag.max(lag.0);
-        meter.peak_lag_time = meter.peak_lag_time.max(lag.1);
-
+        self.note_peak_lag(env);
         let mut report = Report::default();
         for (partition, offset, verdict) in core::mem::take(&mut self.processes[place].verdicts) {
             self.end_lock(place, partition, offset, verdict, &mut report);
@@ -59,29 +55,43 @@ impl ShareGroup {
         self.serve(env);
     }
 
+    /// The broker gives up a member's records as soon as its connection closes (`ShareSessionCache`).
+    pub(super) fn disconnect(&mut self, env: &mut Env, place: Place) {
+        self.note_peak_lag(env);
+        let mut report = Report::default();
+        let own: Vec<_> = self.locks.iter().filter(|lock| lock.holder == place).cloned().collect();
+        own.iter().for_each(|lock| self.end_locks(lock, ShareStep::Released, &mut report));
+        self.publish_all(env, report, self.processes[place].trouble);
+    }
+
     pub(super) fn expire_locks(&mut self, env: &mut Env) {
-        let held = |group: &Self, lock: &Lock, offset| {
-            let record = group.windows[lock.partition].as_ref().and_then(|it| it.get(offset));
-            record.is_some_and(|it| {
-                it.state == RecordState::Acquired && it.lock == (lock.holder, lock.until)
-            })
-        };
+        self.note_peak_lag(env);
         while let Some(lock) = self.locks.pop_front_if(|lock| lock.until <= env.now) {
             let mut report = Report::default();
-            for offset in lock.offsets.clone() {
-                if held(self, &lock, offset) {
-                    self.end_lock(
-                        lock.holder,
-                        lock.partition,
-                        offset,
-                        ShareStep::LockExpired,
-                        &mut report,
-                    );
-                }
-            }
+            self.end_locks(&lock, ShareStep::LockExpired, &mut report);
             self.publish_all(env, report, self.processes[lock.holder].trouble.max(lock.acquired));
         }
         self.serve(env);
+    }
+
+    /// Lag falls only when a lock ends, so it peaks just before.
+    fn note_peak_lag(&self, env: &mut Env) {
+        let (records, time) = self.lag(&env.logs, env.now);
+        let meter = &mut env.meters[self.index];
+        meter.peak_lag = meter.peak_lag.max(records);
+        meter.peak_lag_time = meter.peak_lag_time.max(time);
+    }
+
+    /// Frees the records that are still under this lock.
+    fn end_locks(&mut self, lock: &Lock, why: ShareStep, report: &mut Report) {
+        for offset in lock.offsets.clone() {
+            let record = self.windows[lock.partition].as_ref().and_then(|it| it.get(offset));
+            if record.is_some_and(|it| {
+                it.state == RecordState::Acquired && it.lock == (lock.holder, lock.until)
+            }) {
+                self.end_lock(lock.holder, lock.partition, offset, why, report);
+            }
+        }
     }
 
     fn end_lock(

@@ -13,6 +13,9 @@ mod window;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
 use self::delivery::Lock;
 use self::process::Process;
 use self::window::Window;
@@ -20,7 +23,7 @@ use crate::agenda::{ShareTimer, Timer, Wakeup};
 use crate::consumer::Life;
 use crate::env::Env;
 use crate::partition::PerPartition;
-use crate::scenario::{GroupIndex, Launch, MemberIndex, Scenario, ShareConfig, Verb};
+use crate::scenario::{Fault, GroupIndex, Launch, MemberIndex, Scenario, ShareConfig, Verb};
 use crate::time::Time;
 use crate::trace::{MemberEvent, What};
 
@@ -32,6 +35,8 @@ pub(crate) struct ShareGroup {
     index: GroupIndex,
     config: ShareConfig,
     epoch: i32,
+    /// Seeds each process's network delays.
+    chance: Xoshiro256PlusPlus,
     processes: Vec<Process>,
     /// `None` until a member is first given the partition.
     windows: PerPartition<Option<Window>>,
@@ -45,11 +50,18 @@ pub(crate) struct ShareGroup {
 
 impl ShareGroup {
     /// `phases` says when each settled founder's first heartbeat is due.
-    pub fn found(env: &mut Env, scenario: &Scenario, index: GroupIndex, phases: &[Time]) -> Self {
+    pub fn found(
+        env: &mut Env,
+        scenario: &Scenario,
+        index: GroupIndex,
+        phases: &[Time],
+        chance: Xoshiro256PlusPlus,
+    ) -> Self {
         let mut group = Self {
             index,
             config: scenario.broker.share,
             epoch: 0,
+            chance,
             processes: Vec::new(),
             windows: PerPartition::new(scenario.topics.len()),
             parked: VecDeque::new(),
@@ -63,6 +75,9 @@ impl ShareGroup {
         } else {
             founders.iter().for_each(|launch| group.spawn(env, launch));
             group.settle(env, phases);
+            // Idle members renew their fetches all the time, so any of them may be first in line.
+            let first = group.chance.random_range(0..group.parked.len().max(1));
+            group.parked.rotate_left(first);
         }
         group.serve(env);
         group
@@ -83,7 +98,7 @@ impl ShareGroup {
             (Verb::Retire(_), Some(place)) if places.last() != Some(&place) => {
                 self.ask_to_stop(env, place)
             }
-            _ => places.iter().for_each(|&place| self.processes[place].suffer(env, verb)),
+            _ => places.iter().for_each(|&place| self.suffer(env, place, verb)),
         }
         self.serve(env);
     }
@@ -120,8 +135,18 @@ impl ShareGroup {
 
     fn spawn(&mut self, env: &mut Env, launch: &Launch) {
         let place = self.processes.len();
-        self.processes.push(Process::new(env, self.index, place, launch.clone()));
+        let jitter = Xoshiro256PlusPlus::from_rng(&mut self.chance);
+        self.processes.push(Process::new(env, self.index, place, launch.clone(), jitter));
         self.parked.push_back(place);
+    }
+
+    fn suffer(&mut self, env: &mut Env, place: Place, verb: &Verb) {
+        let process = &mut self.processes[place];
+        let is_connected = process.is_running() && !process.has(Fault::Isolate);
+        process.suffer(env, verb);
+        if is_connected && !process.is_running() {
+            self.disconnect(env, place);
+        }
     }
 
     fn ask_to_stop(&mut self, env: &mut Env, place: Place) {

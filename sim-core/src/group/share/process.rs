@@ -3,10 +3,13 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
+use rand::rngs::Xoshiro256PlusPlus;
+
 use super::Place;
 use crate::agenda::{ShareTimer, Timer, Wakeup};
 use crate::consumer::Life;
 use crate::env::Env;
+use crate::network::one_way;
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::MemberId;
 use crate::scenario::{Fault, GroupIndex, Launch, OnThrow, Source, Verb};
@@ -29,6 +32,7 @@ pub(super) struct Process {
     group: GroupIndex,
     place: Place,
     pub launch: Launch,
+    jitter: Xoshiro256PlusPlus,
     pub life: Life,
     /// How many of each [`Fault`] are in force.
     faults: [u32; 3],
@@ -56,7 +60,13 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn new(env: &mut Env, group: GroupIndex, place: Place, launch: Launch) -> Self {
+    pub fn new(
+        env: &mut Env,
+        group: GroupIndex,
+        place: Place,
+        launch: Launch,
+        jitter: Xoshiro256PlusPlus,
+    ) -> Self {
         let timer = |timer| Timer::new(Wakeup::Share(group, timer));
         let mut heartbeat_timer = timer(ShareTimer::Heartbeat(place));
         heartbeat_timer.set(&mut env.agenda, env.now + env.network.round_trip());
@@ -64,6 +74,7 @@ impl Process {
             group,
             place,
             launch,
+            jitter,
             life: Life::Running,
             faults: [0; 3],
             trouble: env.tracer.cause,
@@ -155,10 +166,7 @@ impl Process {
             let rejects = self.launch.app.share == Some(OnThrow::Reject);
             if rejects { ShareStep::Rejected } else { ShareStep::Released }
         } else {
-            let (overtaken, repeats) =
-                (offset < meter.ledger.end(partition), meter.ledger.duplicates);
-            meter.ledger.process(partition, record);
-            meter.share.out_of_order += u64::from(overtaken && meter.ledger.duplicates == repeats);
+            meter.process_shared(partition, offset);
             ShareStep::Accepted
         };
         self.verdicts.push((partition, offset, verdict));
@@ -225,7 +233,8 @@ impl Process {
     }
 
     fn travel(&mut self, env: &mut Env, phase: Phase) {
-        self.enter(env, phase, Time(env.network.round_trip().0 / 2));
+        let takes = one_way(env.network.latency, &mut self.jitter);
+        self.enter(env, phase, takes);
     }
 
     fn enter(&mut self, env: &mut Env, phase: Phase, takes: Time) {
