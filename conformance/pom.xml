@@ -8,6 +8,7 @@
 
   <properties>
     <kafka.version>4.4.0</kafka.version>
+    <slf4j.version>2.0.17</slf4j.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
@@ -41,7 +42,14 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
+    </dependency>
+    <!-- Without a back end of the same version, SLF4J warns whenever Kafka's assignors are loaded. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

@@ -7,7 +7,7 @@ use std::slice;
 use partiscope_sim::assignor::Assignor;
 use partiscope_sim::protocol::{Body, Enrolment, Joined, Response};
 use partiscope_sim::run::{Options, Run, TooMuchWork};
-use partiscope_sim::scenario::{GroupIndex, Scenario};
+use partiscope_sim::scenario::{GroupIndex, Launch, Scenario};
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::What;
 
@@ -50,7 +50,11 @@ impl Comparison {
         };
         let mut run = simulate(0)?;
         let observers: Vec<_> = (0..scenario.groups.len())
-            .map(|group| Observer { scenario, group, tied: meets_tie(&run, group) })
+            .map(|group| Observer {
+                scenario,
+                group,
+                tied: meets_tie(&run, group) || has_random_ids(scenario, group),
+            })
             .collect();
         let look = |trace: &_, summary: &_| -> Views {
             observers.iter().map(|observer| observer.view(trace, summary)).collect()
@@ -156,16 +160,30 @@ impl Referee<'_> {
     }
 }
 
-/// A count that a view leaves out is zero. A pause that it leaves out has no length to compare, and
-/// shows in the number of pauses.
+/// A count that a view leaves out is zero. A pause or a redelivery that it leaves out has no time
+/// to compare, and shows in their number.
 fn value(view: &View, subject: Subject) -> Option<Value> {
-    let absent = (!matches!(subject, Subject::Pause(..))).then_some(Value::Count(0));
+    let absent = (!matches!(subject, Subject::Pause(..) | Subject::Redelivery(_)))
+        .then_some(Value::Count(0));
     view.get(&subject).cloned().or(absent)
 }
 
 fn heartbeat_interval(scenario: &Scenario, group: GroupIndex) -> Time {
     let own = scenario.launches().filter(|launch| scenario.members[launch.member].group == group);
     own.map(|launch| scenario.heartbeat_interval(launch)).max().unwrap_or_default()
+}
+
+/// The recorder cannot choose a classic member's id. One that joins a KIP-848 group gets an id that
+/// sorts at random. Those who were there before have a random hash, which counts only among three.
+/// Nor can it choose a share consumer's, which counts once there is a choice of partitions.
+fn has_random_ids(scenario: &Scenario, group: GroupIndex) -> bool {
+    if scenario.groups[group].share {
+        return scenario.topics.iter().map(|topic| topic.partitions).sum::<u32>() > 1;
+    }
+    let own = scenario.launches().filter(|launch| scenario.members[launch.member].group == group);
+    let protocols: Vec<_> = own.map(Launch::protocol).collect();
+    let members = scenario.members.iter().filter(|member| member.group == group).count();
+    !protocols.is_sorted() || members > 2 && protocols.first() != protocols.last()
 }
 
 fn meets_tie(run: &Run, group: GroupIndex) -> bool {

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::iter::repeat_n;
 
 use partiscope_sim::partition::Partition;
 use partiscope_sim::scenario::{GroupIndex, MemberIndex, Scenario};
 use partiscope_sim::summary::{GroupSummary, Summary};
 use partiscope_sim::time::Time;
-use partiscope_sim::trace::{Callback, MemberEvent, Span, Trace, What};
+use partiscope_sim::trace::{Callback, GroupEvent, MemberEvent, ShareStep, Span, Trace, What};
 
 /// What one check is about, within a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +33,8 @@ pub enum Subject {
     /// A figure of the summary that counts records. Only scenarios without a `rate` have these:
     /// with one, they depend on the instant at which each record lands.
     Records(&'static str),
+    /// When a share group, for the nth time from 0, delivered a record again.
+    Redelivery(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +65,7 @@ impl Observer<'_> {
         self.add_pauses(trace, &mut view);
         if self.scenario.topics.iter().all(|topic| topic.records_per_kilosecond == 0) {
             add_records(summary, &mut view);
+            self.add_redeliveries(trace, &mut view);
         }
         view
     }
@@ -120,6 +124,20 @@ impl Observer<'_> {
         }
         let names = partitions.iter().map(|&partition| self.scenario.partition_name(partition));
         format!("{verb} {}", names.collect::<Vec<_>>().join(" "))
+    }
+
+    fn add_redeliveries(&self, trace: &Trace, view: &mut View) {
+        let times = trace.events.iter().flat_map(|event| match &event.what {
+            What::Group(group, GroupEvent::Share(share))
+                if *group == self.group && share.step == ShareStep::Redelivered =>
+            {
+                repeat_n(event.at, share.offsets.clone().count())
+            }
+            _ => repeat_n(event.at, 0),
+        });
+        view.extend(
+            times.enumerate().map(|(nth, at)| (Subject::Redelivery(nth), Value::Length(at))),
+        );
     }
 
     fn add_pauses(&self, trace: &Trace, view: &mut View) {
@@ -181,7 +199,7 @@ fn pauses(spans: &[Span], end: Time) -> Vec<Time> {
 }
 
 fn add_records(summary: &GroupSummary, view: &mut View) {
-    let failures = summary.failures;
+    let (failures, steps) = (summary.failures, summary.share.steps);
     let figures = [
         ("processed", summary.processed),
         ("duplicates", summary.duplicates),
@@ -193,6 +211,11 @@ fn add_records(summary: &GroupSummary, view: &mut View) {
         ("failures.dropped", failures.dropped),
         ("failures.parked", failures.parked),
         ("failures.dead_lettered", failures.dead_lettered),
+        ("backlog", summary.backlog),
+        ("share.redelivered", steps[ShareStep::Redelivered as usize]),
+        ("share.accepted", steps[ShareStep::Accepted as usize]),
+        ("share.rejected", steps[ShareStep::Rejected as usize]),
+        ("share.out_of_order", summary.share.out_of_order),
     ];
     for (name, figure) in figures.into_iter().filter(|&(_, figure)| figure > 0) {
         view.insert(Subject::Records(name), Value::Count(figure));
@@ -234,6 +257,7 @@ impl Subject {
             Self::Assignment => "final assignment".into(),
             Self::Pauses(partition) => format!("pauses of {}", lane(partition)),
             Self::Pause(partition, nth) => format!("pause {} of {}", nth + 1, lane(partition)),
+            Self::Redelivery(nth) => format!("time of redelivery {}", nth + 1),
         }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use partiscope_conformance::compare::Comparison;
 use partiscope_conformance::recording::Recording;
 use partiscope_conformance::tools::catalogue::{self, Run};
-use partiscope_conformance::tools::report;
+use partiscope_conformance::tools::{recorder, report};
 use partiscope_conformance::view::Subject;
 use partiscope_sim::partition::Partition;
 use partiscope_sim::scenario::Scenario;
@@ -95,6 +95,26 @@ fn a_recording_of_another_scenario_is_stale() -> Result<()> {
     let error = report::load(&run).unwrap_err().to_string();
     assert!(error.contains("has changed") && error.contains("record crash.eager"), "{error}");
     Ok(())
+}
+
+#[test]
+fn what_the_recorder_does_not_play_is_refused_by_name() {
+    for (feature, line) in [
+        ("latency", "latency = '5ms'"),
+        ("offsets.", "cluster.config.offsets.retention.minutes = 1"),
+        ("hot_share", "topics.t.hot_share = 0.5"),
+        ("downstream", "groups.g.downstream = 10"),
+        ("by_duration", "groups.g.config.auto.offset.reset = 'by_duration:PT1S'"),
+        ("rate", "actions = [{ at = '1s', rate = 't', to = 5 }]"),
+        ("to a time", "actions = [{ at = '2s', seek = 'A', to = '1s' }]"),
+        ("cold", "groups.g.type = 'share'\ngroups.g.cold = true"),
+    ] {
+        let base = "version = 1\nduration = '5s'\ntopics.t.partitions = 1\ntopics.t.rate = 1";
+        let text = format!("{base}\ngroups.g.members = ['A']\n{line}");
+        let scenario = &partiscope_sim::scenario::read(&text).unwrap().variants[0].scenario;
+        let error = recorder::ensure_playable(scenario).unwrap_err().to_string();
+        assert!(error.contains(feature), "{error}");
+    }
 }
 
 #[test]

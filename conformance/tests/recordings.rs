@@ -58,7 +58,7 @@ fn the_index_lists_exactly_the_recordings() -> Result<()> {
 }
 
 #[test]
-fn every_rebalancing_lesson_has_a_recording_that_states_a_claim() -> Result<()> {
+fn every_listed_lesson_has_a_recording_that_states_a_claim() -> Result<()> {
     let (runs, index) = (catalogue::all()?, index::parse(&catalogue::index()?)?);
     let mut claims = BTreeMap::new();
     for entry in &index {
@@ -67,6 +67,6 @@ fn every_rebalancing_lesson_has_a_recording_that_states_a_claim() -> Result<()> 
             *claims.entry(lesson).or_insert(0) += run.map_or(0, |run| run.expect.len());
         }
     }
-    assert!(claims.len() >= 18 && claims.values().all(|&count| count > 0), "{claims:?}");
+    assert!(claims.len() >= 26 && claims.values().all(|&count| count > 0), "{claims:?}");
     Ok(())
 }

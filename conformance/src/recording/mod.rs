@@ -3,6 +3,7 @@
 mod line;
 mod process;
 mod replay;
+mod share;
 
 use partiscope_sim::scenario::Scenario;
 use partiscope_sim::summary::Summary;
@@ -12,6 +13,10 @@ use partiscope_sim::trace::Trace;
 use self::line::Line;
 use self::replay::Replay;
 use crate::BadLine;
+
+/// The figures of a summary that a recording cannot give.
+pub const UNSEEN: [&str; 6] =
+    ["peak_lag", "peak_lag_ms", "end_lag_ms", "share.released", "share.expired", "share.exhausted"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recording {
@@ -30,7 +35,7 @@ pub struct Take {
     pub delay: Time,
     /// Lanes, and the events that can be seen from outside. Events have no causes.
     pub trace: Trace,
-    /// Everything but `peak_lag`.
+    /// Everything but [`UNSEEN`].
     pub summary: Summary,
 }
 

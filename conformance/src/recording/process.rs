@@ -7,15 +7,21 @@ use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{
     Api, Body, ErrorCode, Exception, Header, Message, NO_GENERATION, Response,
 };
-use partiscope_sim::scenario::{Fault, GroupIndex, Launch};
+use partiscope_sim::scenario::{Fault, GroupIndex, GroupProtocol, Launch};
 use partiscope_sim::summary::PauseCause;
 use partiscope_sim::trace::{Callback, MemberEvent, What};
 
 use super::line::Line;
 use super::replay::Replay;
 
-const ANSWERED: [Api; 5] =
-    [Api::JoinGroup, Api::SyncGroup, Api::Heartbeat, Api::LeaveGroup, Api::OffsetCommit];
+const ANSWERED: [Api; 6] = [
+    Api::JoinGroup,
+    Api::SyncGroup,
+    Api::Heartbeat,
+    Api::LeaveGroup,
+    Api::ConsumerGroupHeartbeat,
+    Api::OffsetCommit,
+];
 
 pub(super) struct Process<'a> {
     pub label: &'a str,
@@ -23,6 +29,8 @@ pub(super) struct Process<'a> {
     pub group: GroupIndex,
     pub running: bool,
     pub owned: BTreeSet<Partition>,
+    /// The records that its workers have not finished.
+    pub pool: BTreeSet<(Partition, u64)>,
     faults: u32,
     /// Whether it is going away, as opposed to giving way in a rebalance.
     leaving: bool,
@@ -49,14 +57,28 @@ impl<'a> Replay<'a> {
                 self.record_member(index, MemberEvent::MissedPollDeadline);
                 let owned: Vec<_> = self.processes[index].owned.iter().copied().collect();
                 self.release(index, &owned, true);
+                // Only a classic member tells the coordinator why it leaves.
+                let Process { launch, group, .. } = self.processes[index];
+                let is_classic =
+                    launch.protocol() == GroupProtocol::Classic && launch.app.share.is_none();
+                self.meters[group].evictions +=
+                    u64::from(!is_classic && launch.instance_id.is_none());
             }
             "takes" => self.grant(index, &self.partitions(&line.words)?),
             "assigned" | "revoked" | "lost" => self.call_back(index, line)?,
+            "shares" => {
+                let partitions = self.partitions(&line.words)?;
+                let before = std::mem::take(&mut self.processes[index].owned).into_iter();
+                let gone: Vec<_> = before.filter(|old| !partitions.contains(old)).collect();
+                self.release(index, &gone, false);
+                self.grant(index, &partitions);
+            }
+            "delivered" | "verdict" => self.follow_share(index, line)?,
             "error" => self.meet_error(index, line)?,
             "fatal" if line.word(0)? == Exception::NoOffsetForPartition.name() => {
                 self.meet_error(index, line)?;
             }
-            "fatal" | "leads" | "committed" | "commit-withheld" => {}
+            "fatal" | "leads" | "committed" | "commit-withheld" | "sought" => {}
             _ => self.handle_record(index, line)?,
         }
         Some(())
@@ -71,8 +93,17 @@ impl<'a> Replay<'a> {
         let earlier = self.processes.iter().filter(|old| old.launch.member == member).count();
         let launch = scenario.launches().filter(|launch| launch.member == member).nth(earlier)?;
         let (index, owned) = (self.processes.len(), BTreeSet::new());
-        let (running, faults, leaving) = (true, 0, false);
-        self.processes.push(Process { label, launch, group, running, owned, faults, leaving });
+        let (running, pool, faults, leaving) = (true, BTreeSet::new(), 0, false);
+        self.processes.push(Process {
+            label,
+            launch,
+            group,
+            running,
+            owned,
+            pool,
+            faults,
+            leaving,
+        });
         self.record_member(index, MemberEvent::Started);
         self.open_lanes(index, PauseCause::Rebalance);
         Some(())
@@ -143,8 +174,17 @@ impl<'a> Replay<'a> {
     fn handle_record(&mut self, index: usize, line: &Line) -> Option<()> {
         let (partition, first) = (self.partition(line.word(0)?)?, u64::from(line.number(1)?));
         let (group, offsets) = (self.processes[index].group, first..first + line.count);
-        let meter = &mut self.meters[group];
+        let (meter, pool) = (&mut self.meters[group], &mut self.processes[index].pool);
+        if line.verb == "queued" {
+            pool.extend(offsets.map(|offset| (partition, offset)));
+            return Some(());
+        }
+        pool.retain(|(held, offset)| *held != partition || !offsets.contains(offset));
         let tally = match line.verb {
+            "processed" if self.scenario.groups[group].share => {
+                offsets.for_each(|offset| meter.process_shared(partition, offset));
+                return Some(());
+            }
             "processed" => {
                 meter.ledger.process(partition, offsets.clone());
                 self.pass(group, partition, offsets.end);

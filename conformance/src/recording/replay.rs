@@ -24,6 +24,8 @@ pub(super) struct Replay<'a> {
     /// The offset after the furthest record that each group has processed or committed.
     pub passed: BTreeMap<(GroupIndex, Partition), u64>,
     end_lags: Vec<u64>,
+    /// Each share group's epoch at 0:00.
+    first_epochs: BTreeMap<GroupIndex, u32>,
 }
 
 impl<'a> Replay<'a> {
@@ -37,6 +39,7 @@ impl<'a> Replay<'a> {
             processes: Vec::new(),
             passed: BTreeMap::new(),
             end_lags: vec![0; scenario.groups.len()],
+            first_epochs: BTreeMap::new(),
         }
     }
 
@@ -57,7 +60,22 @@ impl<'a> Replay<'a> {
 
     fn follow_coordinator(&mut self, group: GroupIndex, line: &Line) -> Option<()> {
         let state = match line.verb {
-            "preparing" | "stable" => return Some(()),
+            "preparing" | "stable" | "converted" | "reset" | "reset-refused" => return Some(()),
+            "epoch" => {
+                self.meters[group].rebalances += u64::from(!self.scenario.groups[group].share);
+                return Some(());
+            }
+            "share-epoch" => {
+                let epoch = line.number(0)?;
+                let rise = epoch.checked_sub(*self.first_epochs.entry(group).or_insert(epoch))?;
+                self.meters[group].rebalances = rise.into();
+                return Some(());
+            }
+            "lag" => {
+                self.pass(group, self.partition(line.word(0)?)?, line.number(2)?.into());
+                self.end_lags[group] += u64::from(line.number(1)?);
+                return Some(());
+            }
             "completing" => GroupState::CompletingRebalance,
             "empty" => GroupState::Empty,
             "evicted" | "removed" => {
@@ -145,6 +163,11 @@ impl<'a> Replay<'a> {
     fn summarise(&self, group: GroupIndex) -> GroupSummary {
         let (scenario, meter) = (self.scenario, &self.meters[group]);
         let running = self.processes.iter().filter(|each| each.group == group && each.running);
+        let (mut safe, mut backlog) = (meter.ledger.clone(), 0);
+        for &(partition, offset) in running.clone().flat_map(|each| &each.pool) {
+            safe.cover(partition, offset..offset + 1);
+            backlog += 1;
+        }
         let newest: BTreeMap<_, _> = running.map(|each| (each.launch.member, each)).collect();
         let assignment = newest.into_iter().map(|(member, process)| {
             let owned = process.owned.iter().map(|&partition| scenario.partition_name(partition));
@@ -152,12 +175,15 @@ impl<'a> Replay<'a> {
         });
         let lost = meter.lanes.states().map(|(partition, _)| {
             let passed = self.passed.get(&(group, partition)).copied().unwrap_or(0);
-            meter.ledger.missing_below(partition, passed)
+            safe.missing_below(partition, passed)
         });
+        // A share group has finished with everything but its lag.
+        let unfinished = if scenario.groups[group].share { self.end_lags[group] } else { 0 };
         GroupSummary {
             name: scenario.groups[group].name.clone(),
             assignment: assignment.collect(),
-            lost: lost.sum(),
+            lost: lost.sum::<u64>().saturating_sub(unfinished),
+            backlog,
             end_lag: self.end_lags[group],
             ..meter.report(scenario.duration)
         }

@@ -12,8 +12,10 @@ use serde_json::Value;
 use crate::index::{self, Entry};
 
 /// A folder of the checkout, its name in the site, and how its recorded files' names begin.
-const FOLDERS: [(&str, &str, &str); 2] =
-    [("conformance/scenarios", "scenarios", ""), ("sim-core/tests/cases", "cases", "classic-")];
+const FOLDERS: [(&str, &str, &[&str]); 2] = [
+    ("conformance/scenarios", "scenarios", &[""]),
+    ("sim-core/tests/cases", "cases", &["classic-", "kip848-"]),
+];
 
 /// One variant of one scenario file.
 pub struct Run {
@@ -37,13 +39,15 @@ pub fn recordings() -> PathBuf {
 
 pub fn all() -> Result<Vec<Run>> {
     let mut runs = Vec::new();
-    for (folder, site_folder, prefix) in FOLDERS {
+    for (folder, site_folder, prefixes) in FOLDERS {
         let entries = fs::read_dir(root().join(folder)).with_context(|| folder)?;
         let mut names = Vec::new();
         for entry in entries {
             names.push(entry?.file_name().to_string_lossy().into_owned());
         }
-        names.retain(|name| name.starts_with(prefix) && name.ends_with(".toml"));
+        names.retain(|name| {
+            name.ends_with(".toml") && prefixes.iter().any(|it| name.starts_with(it))
+        });
         names.sort();
         for name in names {
             let address = format!("{site_folder}/{name}");

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
-use partiscope_sim::scenario::{GroupProtocol, Scenario};
+use anyhow::{Context, Result, bail, ensure};
+use partiscope_sim::scenario::{Launch, OffsetReset, OffsetStorage, Scenario, Target, Verb};
 use partiscope_sim::time::Time;
 use serde::Deserialize;
 use serde_json::json;
@@ -58,13 +58,38 @@ pub fn record(
     Ok(())
 }
 
-fn ensure_playable(scenario: &Scenario) -> Result<()> {
-    ensure!(scenario.latency <= Time::from_millis(1), "the recorder cannot add `latency`");
-    ensure!(
-        scenario.launches().all(|launch| launch.config.protocol == GroupProtocol::Classic),
-        "the recorder plays only the classic `group.protocol`"
-    );
-    Ok(())
+/// The Java also refuses any key that it does not know, but only once it has started.
+pub fn ensure_playable(scenario: &Scenario) -> Result<()> {
+    let any_launch = |has: fn(&Launch) -> bool| scenario.launches().any(has);
+    let any_verb = |is: fn(&Verb) -> bool| scenario.actions.iter().any(|action| is(&action.verb));
+    let unplayed = [
+        ("a `latency` above 1 ms", scenario.latency > Time::from_millis(1)),
+        ("the broker's `offsets.*` settings", scenario.broker.offsets != OffsetStorage::default()),
+        ("`hot_share`", scenario.topics.iter().any(|topic| topic.skew.is_some())),
+        ("`downstream`", any_launch(|launch| launch.app.downstream.is_some())),
+        (
+            "`by_duration`",
+            any_launch(|it| matches!(it.config.offset_reset, OffsetReset::ByDuration(_))),
+        ),
+        ("a `rate` action", any_verb(|verb| matches!(verb, Verb::Rate { .. }))),
+        (
+            "a `seek` or `reset` to a time",
+            any_verb(
+                |verb| matches!(verb, Verb::Seek(_, it) | Verb::Reset(_, it) if matches!(it.to, Target::Time(_))),
+            ),
+        ),
+        (
+            "a share group that is `cold` or has no `members`",
+            scenario
+                .groups
+                .iter()
+                .any(|group| group.share && (group.cold || group.founders.is_empty())),
+        ),
+    ];
+    match unplayed.into_iter().find(|&(_, is_used)| is_used) {
+        Some((feature, _)) => bail!("the recorder does not play {feature}"),
+        None => Ok(()),
+    }
 }
 
 /// Returns the names of the runs that it could not finish.

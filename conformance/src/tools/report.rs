@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::catalogue::Run;
 use crate::compare::{Check, Comparison, SEEDS};
-use crate::recording::Recording;
+use crate::recording::{Recording, UNSEEN};
+use crate::view::Subject;
 
 /// Reads the run's recording, and refuses one that was made from another scenario.
 pub fn load(run: &Run) -> Result<Recording> {
@@ -71,7 +72,8 @@ impl Totals {
         self.checks += comparison.checks.len();
         self.mismatches += comparison.mismatches().count();
         let share = |check: &Check| (check.gap()?.0 * 100).checked_div(check.tolerance.0);
-        self.gaps.extend(comparison.checks.iter().filter_map(share));
+        let pauses = comparison.checks.iter().filter(|it| matches!(it.subject, Subject::Pause(..)));
+        self.gaps.extend(pauses.filter_map(share));
     }
 
     pub fn describe(mut self) -> String {
@@ -94,7 +96,9 @@ pub fn unmet(run: &Run, recording: &Recording) -> Vec<String> {
     let takes = recording.takes.iter().zip(1..);
     let unmet = takes.flat_map(|(take, number)| {
         let claims = run.expect.check(&take.summary.tree()).into_iter();
-        claims.filter(|claim| !claim.path.ends_with(".peak_lag")).map(move |claim| {
+        let is_seen =
+            |path: &str| !UNSEEN.iter().any(|figure| path.ends_with(&format!(".{figure}")));
+        claims.filter(move |claim| is_seen(&claim.path)).map(move |claim| {
             let (name, path) = (&run.name, claim.path);
             format!("{name}, take {number}: {path} is {}, not {}", claim.actual, claim.expected)
         })

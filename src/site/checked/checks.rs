@@ -62,6 +62,9 @@ fn subject(subject: Subject, scenario: &Scenario, language: &Language) -> String
             "checked.pause",
             &[("partition", &lane(partition)), ("n", &(nth + 1).to_string())],
         ),
+        Subject::Redelivery(nth) => {
+            language.fill("checked.redelivery", &[("n", &(nth + 1).to_string())])
+        }
     }
 }
 

@@ -3,6 +3,8 @@ package partiscope.recorder;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
@@ -17,50 +19,37 @@ import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** The user's code around one real consumer, as {@code docs/scenarios.md} describes it. */
-final class Application implements ConsumerRebalanceListener {
+final class Application extends Program implements ConsumerRebalanceListener {
     private static final Duration POLL = Duration.ofMillis(100);
 
-    private final Role role;
-    private final Scenario.App app;
-    private final Consumer<String> report;
-    private final Pace pace;
-    private final Failures failures;
+    private final Queue<Scenario.Reposition> seeks = new ConcurrentLinkedQueue<>();
+    private final Pool pool;
     private volatile KafkaConsumer<String, String> consumer;
     private volatile boolean settling;
-    private volatile boolean stopping;
     private volatile boolean polling;
 
     Application(Role role, Consumer<Event> events) {
-        this.role = role;
-        app = role.launch().app();
-        report = text -> events.accept(Event.now(text));
-        pace = new Pace();
-        failures = new Failures(role, report);
+        super(role, events);
+        pool = app.workers() == null ? null : new Pool(app.workers());
     }
 
-    /** Called from another thread. */
+    @Override
     void obey(String order) {
-        String[] words = order.split(" ");
-        switch (words[0]) {
-            case "start" -> Threads.start(this::live);
-            case "stop" -> stopping = true;
-            case "stall" -> pace.setStalled(true);
-            case "resume" -> pace.setStalled(false);
-            case "dismiss" -> {
-                stopping = true;
-                pace.release();
-            }
-            case "threw" -> failures.count(Long.parseLong(words[1]));
-            case "settle" -> settling = true;
-            default -> throw new IllegalArgumentException("unknown order: " + order);
+        if (order.equals("settle")) {
+            settling = true;
+        } else if (order.startsWith("seek ")) {
+            Threads.runOrExit(() ->
+                seeks.add(Scenario.JSON.readValue(order.split(" ", 2)[1], Scenario.Reposition.class)));
+        } else {
+            super.obey(order);
         }
-        if (polling && List.of("stop", "stall").contains(words[0])) {
+        if (polling && List.of("stop", "stall").contains(order)) {
             consumer.wakeup();
         }
     }
 
-    private void live() throws Exception {
-        Tap.listen(new ClientLog(report)::hear);
+    @Override
+    void live() throws Exception {
         open();
         try {
             boolean running = true;
@@ -68,7 +57,10 @@ final class Application implements ConsumerRebalanceListener {
                 pace.sitOutStall();
                 if (settling) {
                     settling = false;
-                    Settling.finish(consumer, role.launch().config());
+                    Internals.settle(consumer, role.launch().config());
+                }
+                while (!seeks.isEmpty()) {
+                    seek(seeks.remove());
                 }
                 running = !stopping && recover(handle(poll()));
             }
@@ -77,24 +69,35 @@ final class Application implements ConsumerRebalanceListener {
         }
         report.accept("closing");
         consumer.close();
-        report.accept("exit");
-        failures.close();
+        if (pool != null) {
+            pool.drain();
+        }
     }
 
     private void open() {
         consumer = new KafkaConsumer<>(role.consumerSettings(), new StringDeserializer(), new StringDeserializer());
+        if (role.launch().joinsConsumerGroup()) {
+            report.accept("id " + Internals.chooseMemberId(consumer, role));
+        }
         subscribe();
     }
 
     private void subscribe() {
         if (app.source().subscribe() != null) {
-            consumer.subscribe(app.source().subscribe().stream().map(role::topic).toList(), this);
+            consumer.subscribe(role.subscription(), this);
             return;
         }
         List<TopicPartition> partitions = app.source().assign().stream()
             .map(partition -> new TopicPartition(role.topic(partition.topic()), partition.number())).toList();
         consumer.assign(partitions);
         report.accept("takes" + role.spell(partitions));
+    }
+
+    private void seek(Scenario.Reposition seek) {
+        var partitions = consumer.assignment().stream().filter(each -> seek.covers(each, role::topic)).toList();
+        consumer.endOffsets(partitions).forEach((partition, end) ->
+            consumer.seek(partition, seek.locate(consumer.position(partition), end)));
+        report.accept("sought" + role.spell(partitions));
     }
 
     private ConsumerRecords<String, String> poll() {
@@ -114,14 +117,28 @@ final class Application implements ConsumerRebalanceListener {
         }
         commitIf("before");
         for (ConsumerRecord<String, String> record : batch) {
-            pace.work(app.process());
-            Failures.Next next = failures.attempt(record);
+            Failures.Next next = pool == null ? process(record, pace) : handOff(record);
             if (next != Failures.Next.CARRY_ON) {
                 return next;
             }
         }
+        if (pool != null) {
+            pool.awaitRoom();
+        }
         commitIf("sync");
         commitIf("async");
+        return Failures.Next.CARRY_ON;
+    }
+
+    private Failures.Next process(ConsumerRecord<String, String> record, Pace thread) throws Exception {
+        thread.work(app.process());
+        return failures.attempt(record);
+    }
+
+    /** A worker has a pace of its own, because a stall holds up only the polling thread. */
+    private Failures.Next handOff(ConsumerRecord<String, String> record) {
+        report.accept("queued " + role.spell(record));
+        pool.submit(() -> process(record, new Pace()));
         return Failures.Next.CARRY_ON;
     }
 
@@ -142,9 +159,12 @@ final class Application implements ConsumerRebalanceListener {
     }
 
     private void commitIf(String style) {
-        if (role.launch().config().autoCommit() || !app.commit().equals(style)) {
-            return;
+        if (!role.launch().config().autoCommit() && app.commit().equals(style)) {
+            commit(style);
         }
+    }
+
+    private void commit(String style) {
         try {
             if (style.equals("async")) {
                 consumer.commitAsync((offsets, failure) -> countFailedCommit(failure));
@@ -152,7 +172,7 @@ final class Application implements ConsumerRebalanceListener {
                 consumer.commitSync();
             }
         } catch (WakeupException meantForPoll) {
-            commitIf(style);
+            commit(style);
         } catch (CommitFailedException | RebalanceInProgressException | TimeoutException failure) {
             countFailedCommit(failure);
         }
@@ -167,6 +187,9 @@ final class Application implements ConsumerRebalanceListener {
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
         report.accept("revoked" + role.spell(partitions));
+        if (app.commitOnRevoke()) {
+            commit("sync");
+        }
         pace.work(app.onRevoke() * partitions.size());
     }
 

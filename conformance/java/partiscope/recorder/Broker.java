@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ShareGroupDescription;
 
 /** The broker that all takes share, side by side. It listens on 127.0.0.1 only. */
 final class Broker {
@@ -61,6 +62,10 @@ final class Broker {
         watchers.put(groupId, watcher);
     }
 
+    ShareGroupDescription describeShareGroup(String groupId) throws Exception {
+        return admin.describeShareGroups(List.of(groupId)).all().get().get(groupId);
+    }
+
     private void route(Event event) {
         String[] parts = event.text().split(" ", 2);
         watchers.getOrDefault(parts[0], unwatched -> { }).accept(new Event(event.micros(), parts[1]));
@@ -72,6 +77,8 @@ final class Broker {
             "controller.listener.names", "CONTROLLER", "inter.broker.listener.name", "PLAIN",
             "offsets.topic.replication.factor", "1", "offsets.topic.num.partitions", "1",
             "auto.create.topics.enable", "false"));
+        settings.putAll(Map.of("share.coordinator.state.topic.replication.factor", "1",
+            "share.coordinator.state.topic.min.isr", "1", "share.coordinator.state.topic.num.partitions", "1"));
         // These only keep the broker small.
         settings.putAll(Map.of("num.network.threads", "1", "num.io.threads", "4",
             "log.cleaner.dedupe.buffer.size", "2097152", "log.index.size.max.bytes", "1048576"));
@@ -80,7 +87,27 @@ final class Broker {
             "group.min.session.timeout.ms", String.valueOf(config.minSessionTimeout() / 1000),
             "group.max.session.timeout.ms", String.valueOf(config.maxSessionTimeout() / 1000),
             "group.max.size", String.valueOf(config.maxGroupSize())));
+        Scenario.ConsumerGroups consumer = config.consumer();
+        if (consumer != null) {
+            putBounded(settings, "group.consumer.%ssession.timeout.ms", consumer.sessionTimeout());
+            putBounded(settings, "group.consumer.%sheartbeat.interval.ms", consumer.heartbeatInterval());
+            putBounded(settings, "group.consumer.%sassignment.interval.ms", consumer.assignmentInterval());
+            settings.putAll(Map.of("group.consumer.max.size", String.valueOf(consumer.maxSize()),
+                "group.consumer.assignors", String.join(",", consumer.assignors()),
+                "group.consumer.migration.policy", consumer.migrationPolicy()));
+        }
+        Scenario.ShareGroups share = config.share();
+        if (share != null) {
+            putBounded(settings, "group.share.%srecord.lock.duration.ms", share.lockDuration());
+            settings.putAll(Map.of("group.share.delivery.count.limit", String.valueOf(share.deliveryLimit()),
+                "group.share.partition.max.record.locks", String.valueOf(share.maxLocks())));
+        }
         return settings;
+    }
+
+    private static void putBounded(Properties settings, String pattern, Scenario.Bounded time) {
+        settings.putAll(Map.of(pattern.formatted("min."), Role.millis(time.min()),
+            pattern.formatted(""), Role.millis(time.value()), pattern.formatted("max."), Role.millis(time.max())));
     }
 
     static ServerSocket listen() throws IOException {

@@ -39,9 +39,19 @@ final class BrokerMain {
         } else if (pattern.contains("Group {} removed dynamic members who haven't")
             || pattern.contains("Group {} removed members who haven't sent their sync")) {
             ((Collection<?>) values[1]).forEach(member -> report(values[0], "evicted " + member));
-        } else if (pattern.contains("[Group {}] Member {} has left group through explicit")) {
+        } else if (pattern.contains("[Group {}] Member {} has left group through explicit")
+            || pattern.contains("Dynamic member {} has left group through explicit")) {
             boolean late = String.valueOf(values[2]).contains("poll timeout");
             report(values[0], (late ? "evicted " : "removed ") + values[1]);
+        } else if (pattern.contains("[GroupId {}] Bumped group epoch to {}")) {
+            report(values[0], "epoch " + values[1]);
+        } else if (pattern.contains("[GroupId {}] Member {} fenced from the group")) {
+            report(values[0], "evicted " + values[1]);
+        } else if (pattern.contains("Member {} left the consumer group")
+            || pattern.contains("Member {} left the share group")) {
+            report(values[0], "removed " + values[1]);
+        } else if (pattern.contains("[GroupId {}] Converted the")) {
+            report(values[0], "converted " + (pattern.endsWith("classic group.") ? "classic" : "consumer"));
         }
     }
 

@@ -7,7 +7,6 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 
 /** Decides whether a record throws, and follows the application's error policy when it does. */
 final class Failures {
@@ -33,15 +32,23 @@ final class Failures {
         thrown.merge(id, 1L, Long::sum);
     }
 
-    Next attempt(ConsumerRecord<String, String> record) throws Exception {
-        String place = role.spell(new TopicPartition(record.topic(), record.partition())) + " " + record.offset();
+    boolean succeeds(ConsumerRecord<String, String> record) {
         Payload payload = Payload.parse(record.value());
         if (thrown.getOrDefault(payload.id(), 0L) >= payload.fails()) {
-            report.accept("processed " + place);
-            return Next.CARRY_ON;
+            report.accept("processed " + role.spell(record));
+            return true;
         }
         count(payload.id());
-        report.accept("threw " + place + " " + payload.id());
+        report.accept("threw " + role.spell(record) + " " + payload.id());
+        return false;
+    }
+
+    synchronized Next attempt(ConsumerRecord<String, String> record) throws Exception {
+        if (succeeds(record)) {
+            return Next.CARRY_ON;
+        }
+        String place = role.spell(record);
+        Payload payload = Payload.parse(record.value());
         String retry = Scenario.variant(policy.retry());
         if (!place.equals(stumbledAt)) {
             stumbledAt = place;

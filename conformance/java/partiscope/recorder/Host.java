@@ -14,21 +14,28 @@ final class Host {
     public static void main(String[] arguments) throws Exception {
         Tap.install();
         Role role = Scenario.JSON.readValue(arguments[0], Role.class);
-        rehearse(role.bootstrap(), Long.parseLong(arguments[1]));
-        Application application = new Application(role, Child::report);
+        rehearse(role.bootstrap(), role.launch().config().protocol(), Long.parseLong(arguments[1]));
+        Program program = Program.of(role, Child::report);
         Child.reportReady();
-        Child.obey(application::obey);
+        Child.obey(program::obey);
         Runtime.getRuntime().halt(0);
     }
 
     /** Lives one consumer's life in a group of its own, so that loading classes takes no time out of a take. */
-    static void rehearse(String bootstrap, long sessionTimeout) throws InterruptedException {
+    static void rehearse(String bootstrap, String protocol, long sessionTimeout) throws Exception {
+        visit(bootstrap, UUID.randomUUID().toString(), protocol, sessionTimeout, () -> { });
+    }
+
+    /** Joins a group to read the rehearsal topic, and leaves again after {@code meanwhile}. */
+    static void visit(String bootstrap, String groupId, String protocol, long sessionTimeout, Threads.Task meanwhile)
+            throws Exception {
         long minute = 60_000_000;
-        var config = new Scenario.Config(sessionTimeout, sessionTimeout / 10, minute, 1,
+        var config = new Scenario.Config(protocol, null, sessionTimeout, sessionTimeout / 10, minute, 1,
             List.of("cooperative-sticky"), true, minute, "earliest", minute);
-        var app = new Scenario.App(new Scenario.Source(List.of(0), null), 0, 0, 0, "sync", null);
+        var source = new Scenario.Source(List.of(0), null);
+        var app = new Scenario.App(source, 0, 0, 0, "sync", false, null, null, null, null);
         var launch = new Scenario.Launch(0, null, config, app);
-        var role = new Role(bootstrap, "", List.of(REHEARSAL_TOPIC), UUID.randomUUID().toString(), "A", launch);
+        var role = new Role(bootstrap, "", List.of(REHEARSAL_TOPIC), groupId, "visitor", launch);
         Semaphore cue = new Semaphore(0);
         Application application = new Application(role, event -> {
             if (List.of("processed", "exit").contains(event.words().get(0))) {
@@ -37,6 +44,7 @@ final class Host {
         });
         application.obey("start");
         cue.acquire();
+        meanwhile.run();
         application.obey("stop");
         cue.acquire();
     }

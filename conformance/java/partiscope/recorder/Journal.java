@@ -31,8 +31,8 @@ final class Journal {
         List<String> words = event.words();
         switch (words.get(0)) {
             case "id" -> labelsByMemberId.put(words.get(words.size() - 1), actor);
-            case "processed" -> {
-                String key = actor + " processed " + words.get(1);
+            case "processed", "queued" -> {
+                String key = actor + " " + words.get(0) + " " + words.get(1);
                 Entry run = open.get(key);
                 boolean follows = run != null
                     && Long.parseLong(run.first.words().get(2)) + run.count == Long.parseLong(words.get(2));
@@ -78,7 +78,7 @@ final class Journal {
 
     /** Forgets the warm-up, apart from where it left each member. */
     synchronized void forgetWarmUp() {
-        List<String> kept = List.of("start", "leads", "assigned", "takes", "revoked", "completing");
+        List<String> kept = List.of("start", "leads", "assigned", "takes", "revoked", "completing", "shares");
         entries.removeIf(entry -> !kept.contains(entry.first.words().get(0)));
         open.clear();
     }

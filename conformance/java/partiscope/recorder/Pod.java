@@ -19,7 +19,7 @@ final class Pod {
     volatile String label;
     volatile boolean askedToStop;
     volatile boolean ended;
-    /** The generation of its latest assigned callback, or 0 for {@code assign()}. */
+    /** The generation of its latest assigned callback, or 0 for {@code assign()} and in a share group. */
     volatile Integer generation;
 
     private final Map<String, Integer> faults = new HashMap<>();
@@ -38,7 +38,7 @@ final class Pod {
     }
 
     void prepareThread(Role role, Consumer<Event> events) {
-        orders = new Application(role, events)::obey;
+        orders = Program.of(role, events)::obey;
     }
 
     void prepareJvm(Role role, long sessionTimeout, Consumer<Event> events) throws Exception {

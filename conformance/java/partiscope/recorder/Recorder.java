@@ -42,7 +42,8 @@ public final class Recorder {
         broker.admin.createTopics(List.of(new NewTopic(Host.REHEARSAL_TOPIC, 1, (short) 1))).all().get();
         producer = Payload.producer(broker.address);
         producer.send(new ProducerRecord<>(Host.REHEARSAL_TOPIC, new Payload(0, 0, 0).value())).get();
-        Host.rehearse(broker.address, config.rehearsalSession());
+        Host.rehearse(broker.address, null, config.rehearsalSession());
+        Host.rehearse(broker.address, "consumer", config.rehearsalSession());
         probe = new LoadProbe(broker);
     }
 

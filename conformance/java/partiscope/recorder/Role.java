@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.clients.consumer.RoundRobinAssignor;
@@ -28,6 +29,11 @@ record Role(String bootstrap, String prefix, List<String> topics, String group, 
         return partition.toString().substring(prefix.length());
     }
 
+    /** A record's partition and offset. */
+    String spell(ConsumerRecord<?, ?> record) {
+        return spell(new TopicPartition(record.topic(), record.partition())) + " " + record.offset();
+    }
+
     /** Each partition after a space, by topic and then by number. */
     String spell(Collection<TopicPartition> partitions) {
         return partitions.stream()
@@ -35,22 +41,44 @@ record Role(String bootstrap, String prefix, List<String> topics, String group, 
             .map(partition -> " " + spell(partition)).collect(Collectors.joining());
     }
 
+    List<String> subscription() {
+        return launch.app().source().subscribe().stream().map(this::topic).toList();
+    }
+
     Map<String, Object> consumerSettings() {
         Scenario.Config config = launch.config();
-        Map<String, Object> settings = new HashMap<>();
-        settings.put("bootstrap.servers", bootstrap);
-        settings.put("group.protocol", "classic");
-        settings.put("group.id", prefix + group);
+        Map<String, Object> settings = commonSettings();
         settings.put("group.instance.id", launch.instanceId());
-        settings.put("client.id", clientId);
-        settings.put("session.timeout.ms", millis(config.sessionTimeout()));
-        settings.put("heartbeat.interval.ms", millis(config.heartbeatInterval()));
-        settings.put("max.poll.interval.ms", millis(config.maxPollInterval()));
-        settings.put("max.poll.records", config.maxPollRecords());
-        settings.put("partition.assignment.strategy", config.assignors().stream().map(ASSIGNORS::get).toList());
         settings.put("enable.auto.commit", config.autoCommit());
         settings.put("auto.commit.interval.ms", millis(config.autoCommitInterval()));
         settings.put("auto.offset.reset", config.offsetReset());
+        if (config.protocol() == null) {
+            settings.put("group.protocol", "classic");
+            settings.put("session.timeout.ms", millis(config.sessionTimeout()));
+            settings.put("heartbeat.interval.ms", millis(config.heartbeatInterval()));
+            settings.put("partition.assignment.strategy", config.assignors().stream().map(ASSIGNORS::get).toList());
+        } else {
+            settings.put("group.protocol", config.protocol());
+            settings.put("group.remote.assignor", config.remoteAssignor());
+        }
+        return settings;
+    }
+
+    Map<String, Object> shareSettings() {
+        Map<String, Object> settings = commonSettings();
+        settings.put("share.acknowledgement.mode", "explicit");
+        settings.put("share.acquire.mode", "record_limit");
+        return settings;
+    }
+
+    private Map<String, Object> commonSettings() {
+        Scenario.Config config = launch.config();
+        Map<String, Object> settings = new HashMap<>();
+        settings.put("bootstrap.servers", bootstrap);
+        settings.put("group.id", prefix + group);
+        settings.put("client.id", clientId);
+        settings.put("max.poll.interval.ms", millis(config.maxPollInterval()));
+        settings.put("max.poll.records", config.maxPollRecords());
         settings.put("metadata.max.age.ms", millis(config.metadataMaxAge()));
         // Consumers of many takes share a JVM and their names, which JMX would refuse.
         settings.put("metric.reporters", "");
@@ -58,7 +86,7 @@ record Role(String bootstrap, String prefix, List<String> topics, String group, 
         return settings;
     }
 
-    private static String millis(long micros) {
+    static String millis(long micros) {
         return String.valueOf(micros / 1000);
     }
 }

@@ -5,13 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeoutException;
-import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 
 /** Plays a scenario once. */
 final class Take {
-    private static final long WARM_UP_LIMIT_MICROS = 60_000_000;
+    private static final long DEFAULT_BROKER_HEARTBEAT_MICROS = 5_000_000;
 
     /** {@code delay} is the longest that the machine held anything up, in microseconds. */
     record Result(long delay, List<String> lines) { }
@@ -39,6 +37,7 @@ final class Take {
             prepare(pod);
         }
         warmUp();
+        List<String> lines = shareEpochs(-1);
         long zero = Event.clock();
         end = zero + scenario.duration();
         Threads.start(() -> workload.flow(zero, () -> Event.clock() > end));
@@ -53,13 +52,14 @@ final class Take {
         }
         watch.waitUntil(end);
         end = Math.min(end, Event.clock());
-        List<String> offsets = new ArrayList<>();
+        List<String> offsets = shareEpochs(scenario.duration() / 1000);
         for (Scenario.Group group : scenario.groups()) {
-            String lead = scenario.duration() / 1000 + " " + group.name() + " offsets ";
-            workload.offsets(prefix + group.name()).forEach(offset -> offsets.add(lead + offset));
+            String lead = scenario.duration() / 1000 + " " + group.name() + (group.share() ? " lag " : " offsets ");
+            String id = prefix + group.name();
+            (group.share() ? workload.shareLags(id) : workload.offsets(id)).forEach(line -> offsets.add(lead + line));
         }
         cast.pods.forEach(Pod::dismiss);
-        List<String> lines = new ArrayList<>(journal.lines(zero));
+        lines.addAll(journal.lines(zero));
         lines.addAll(offsets);
         return new Result(watch.worstDelay(), lines);
     }
@@ -81,39 +81,41 @@ final class Take {
         return member.name() + (isStem ? "+" : "");
     }
 
-    /** The first name joins first, and so leads. The rest join within the initial delay, and so in one round. */
     private void warmUp() throws Exception {
         for (Scenario.Group group : scenario.groups()) {
             broker.watch(prefix + group.name(), event -> note(group.name(), event));
-            if (group.cold()) {
-                continue;
-            }
-            workload.commitZero(prefix + group.name());
-            for (Scenario.Launch founder : group.founders()) {
-                start(cast.of(founder));
-                if (founder.app().source().subscribe() != null) {
-                    await(group.name() + " to form", () -> journal.mentions(group.name()));
-                }
+            if (!group.cold()) {
+                List<Pod> founders = group.founders().stream().map(cast::of).toList();
+                new Founding(scenario.broker(), broker, journal, group.name(), prefix + group.name(), founders)
+                    .form(workload, group.share(), this::start);
             }
         }
-        await("the founders to settle in one generation", () -> started.stream().allMatch(pod ->
-            pod.generation != null && (pod.generation == 0 || pod.generation == journal.generation(groupName(pod)))));
         // Leaves 0:00 at any phase of the heartbeats.
-        long heartbeat = started.stream().mapToLong(pod -> pod.launch.config().heartbeatInterval()).max().orElse(1);
+        long heartbeat = started.stream().mapToLong(pod -> heartbeatInterval(pod.launch)).max().orElse(1);
         Event.sleepUntil(Event.clock() + ThreadLocalRandom.current().nextLong(heartbeat));
         started.forEach(pod -> pod.order("settle"));
         Thread.sleep(500);
         journal.forgetWarmUp();
     }
 
-    private static void await(String what, BooleanSupplier done) throws Exception {
-        long deadline = Event.clock() + WARM_UP_LIMIT_MICROS;
-        while (!done.getAsBoolean()) {
-            if (Event.clock() > deadline) {
-                throw new TimeoutException("the warm-up waited a minute for " + what);
-            }
-            Thread.sleep(50);
+    private long heartbeatInterval(Scenario.Launch launch) {
+        if (launch.joinsConsumerGroup() && scenario.broker().consumer() != null) {
+            return scenario.broker().consumer().heartbeatInterval().value();
         }
+        boolean setByBroker = launch.joinsConsumerGroup() || launch.app().share() != null;
+        return setByBroker ? DEFAULT_BROKER_HEARTBEAT_MICROS : launch.config().heartbeatInterval();
+    }
+
+    /** The coordinator does not log every rise of a share group's epoch, so it is asked. */
+    private List<String> shareEpochs(long millis) throws Exception {
+        List<String> lines = new ArrayList<>();
+        for (Scenario.Group group : scenario.groups()) {
+            if (group.share()) {
+                int epoch = broker.describeShareGroup(prefix + group.name()).groupEpoch();
+                lines.add(millis + " " + group.name() + " share-epoch " + epoch);
+            }
+        }
+        return lines;
     }
 
     private void act(Scenario.Action action) throws Exception {
@@ -147,6 +149,12 @@ final class Take {
                 note(scenario.topics().get(topic).name(), Event.now("grown " + body.get("partitions")));
             }
             case "produce" -> workload.produce(Scenario.JSON.treeToValue(body, Scenario.Produce.class));
+            case "seek" -> running(body.get(0).asInt()).forEach(pod -> pod.order("seek " + body.get(1)));
+            case "reset" -> {
+                String group = scenario.groups().get(body.get(0).asInt()).name();
+                var reset = Scenario.JSON.treeToValue(body.get(1), Scenario.Reposition.class);
+                note(group, Event.now(workload.reset(prefix + group, reset) ? "reset" : "reset-refused"));
+            }
             default -> throw new IllegalArgumentException("cannot play the action " + verb);
         }
     }
@@ -163,7 +171,7 @@ final class Take {
         List<String> words = event.words();
         switch (words.get(0)) {
             case "assigned" -> pod.generation = Integer.valueOf(words.get(1));
-            case "takes" -> pod.generation = 0;
+            case "takes", "shares" -> pod.generation = 0;
             case "exit" -> pod.ended = true;
             // A record fails so many times in the whole group, whoever tries it.
             case "threw" -> cast.pods.stream().filter(other -> other != pod && groupName(other).equals(groupName(pod)))

@@ -18,12 +18,16 @@ import org.slf4j.spi.SLF4JServiceProvider;
  * decisions. As the logging back end, it gets each message's arguments as objects.
  */
 public final class Tap implements SLF4JServiceProvider {
-    private static final String CONSUMER = "org.apache.kafka.clients.consumer.internals.ClassicKafkaConsumer";
-    private static final Set<String> TAPPED = Set.of(CONSUMER, "org.apache.kafka.clients.NetworkClient",
-        "org.apache.kafka.clients.consumer.internals.ConsumerCoordinator",
+    private static final String CLIENT = "org.apache.kafka.clients.consumer.internals.";
+    /** These have a trace message in a loop that may spin. */
+    private static final Set<String> TRACED = Set.of(CLIENT + "ClassicKafkaConsumer", CLIENT + "AsyncKafkaConsumer",
+        CLIENT + "RequestState");
+    private static final Set<String> TAPPED = Set.of("org.apache.kafka.clients.NetworkClient",
+        CLIENT + "ConsumerCoordinator", CLIENT + "ConsumerHeartbeatRequestManager", CLIENT + "CommitRequestManager",
+        CLIENT + "ShareHeartbeatRequestManager", CLIENT + "ShareMembershipManager",
         "org.apache.kafka.coordinator.group.GroupMetadataManager");
-    /** Logs an error whenever a topic gains a partition. */
-    private static final String CRIES_WOLF = "state.change.logger";
+    /** These log errors whenever a topic gains a partition, or a member is refused. */
+    private static final Set<String> CRY_WOLF = Set.of("state.change.logger", CLIENT + "ConsumerMembershipManager");
     private static final InheritableThreadLocal<BiConsumer<String, Object[]>> LISTENER =
         new InheritableThreadLocal<>();
 
@@ -40,7 +44,7 @@ public final class Tap implements SLF4JServiceProvider {
 
     @Override
     public ILoggerFactory getLoggerFactory() {
-        return name -> new Logger(name, TAPPED.contains(name));
+        return name -> new Logger(name, TAPPED.contains(name) || TRACED.contains(name));
     }
 
     @Override
@@ -76,7 +80,7 @@ public final class Tap implements SLF4JServiceProvider {
             BiConsumer<String, Object[]> listener = LISTENER.get();
             if (tapped && listener != null) {
                 listener.accept(pattern, arguments);
-            } else if (level == Level.ERROR && !name.equals(CRIES_WOLF)) {
+            } else if (level == Level.ERROR && !CRY_WOLF.contains(name)) {
                 String message = MessageFormatter.basicArrayFormat(pattern, arguments);
                 System.err.println(name + ": " + message + (thrown == null ? "" : " " + thrown));
             }
@@ -89,7 +93,7 @@ public final class Tap implements SLF4JServiceProvider {
 
         @Override
         public boolean isTraceEnabled() {
-            return name.equals(CONSUMER);
+            return TRACED.contains(name);
         }
 
         @Override

@@ -4,11 +4,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -16,6 +18,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 
 /** One take's topics and the records written to them. */
 final class Workload {
@@ -80,11 +83,47 @@ final class Workload {
     /** For each partition, its name, the group's commit (or a dash) and its log end. */
     List<String> offsets(String groupId) throws Exception {
         var commits = admin.listConsumerGroupOffsets(groupId).partitionsToOffsetAndMetadata().get();
-        var latest = partitions().stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest()));
-        var ends = admin.listOffsets(latest).all().get();
+        var ends = ends();
         return partitions().stream().map(partition -> partition.toString().substring(prefix.length()) + " "
             + (commits.get(partition) == null ? "-" : commits.get(partition).offset()) + " "
-            + ends.get(partition).offset()).toList();
+            + ends.get(partition)).toList();
+    }
+
+    /** For each partition that a share group has begun, its name, its lag and its log end. */
+    List<String> shareLags(String groupId) throws Exception {
+        var offsets = admin.listShareGroupOffsets(Map.of(groupId, new ListShareGroupOffsetsSpec()))
+            .partitionsToOffsetInfo(groupId).get();
+        var ends = ends();
+        return partitions().stream().filter(partition -> offsets.get(partition) != null)
+            .map(partition -> partition.toString().substring(prefix.length()) + " "
+                + offsets.get(partition).lag().orElseThrow() + " " + ends.get(partition)).toList();
+    }
+
+    /** Kafka refuses this while the group has members. Returns whether it took place. */
+    boolean reset(String groupId, Scenario.Reposition reset) throws Exception {
+        var commits = admin.listConsumerGroupOffsets(groupId).partitionsToOffsetAndMetadata().get();
+        Map<TopicPartition, OffsetAndMetadata> moved = new HashMap<>();
+        ends().forEach((partition, end) -> {
+            OffsetAndMetadata commit = commits.get(partition);
+            if (reset.covers(partition, this::name) && (commit != null || reset.topic() != null)) {
+                moved.put(partition, new OffsetAndMetadata(reset.locate(commit == null ? 0 : commit.offset(), end)));
+            }
+        });
+        try {
+            admin.alterConsumerGroupOffsets(groupId, moved).all().get();
+            return true;
+        } catch (ExecutionException failure) {
+            if (failure.getCause() instanceof UnknownMemberIdException) {
+                return false;
+            }
+            throw failure;
+        }
+    }
+
+    private Map<TopicPartition, Long> ends() throws Exception {
+        var latest = partitions().stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest()));
+        return admin.listOffsets(latest).all().get().entrySet().stream()
+            .collect(Collectors.toMap(Map.Entry::getKey, end -> end.getValue().offset()));
     }
 
     private void send(int topic, Integer partition, String key, long fails) {
