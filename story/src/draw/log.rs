@@ -12,6 +12,7 @@ use super::{Area, Drawing, Label, LegendEntry, Scene, Tone};
 use crate::side::GROUP;
 use crate::text::number;
 use crate::timeline::Timeline;
+use crate::within::Within;
 
 /// A record's width at most, at least in a log that is shown whole, and as a cell of its own at all.
 const ROOMY_CELL: f32 = 38.0;
@@ -64,7 +65,7 @@ pub fn draw(scene: &Scene, frame: Area, longest: u64) -> Drawing {
         let gutter = row.cut_left(name.width().max(20.0) + 8.0);
         let above = row.height >= 2.0 * POINTERS + 20.0;
         let mut strip = row
-            .at_most(row.width, 2.0 * POINTERS + (row.width * 0.12).clamp(36.0, 56.0))
+            .at_most(row.width, 2.0 * POINTERS + (row.width * 0.12).within(36.0, 56.0))
             .inset(1.0, 1.5);
         strip.cut_top(if above { POINTERS } else { 0.0 });
         strip.cut_bottom(POINTERS);
