@@ -56,6 +56,11 @@ record Founding(Scenario.BrokerConfig config, Broker broker, Journal journal, St
         });
         setAssignmentInterval(AlterConfigOp.OpType.DELETE);
         await("reach its target", () -> describe().groupState() == GroupState.STABLE);
+        // The coordinator calls a group stable without waiting for its assigned callbacks.
+        long perPartition = founders.stream().mapToLong(pod -> pod.launch.app().onAssign()).max().orElse(0);
+        long most = describe().members().stream()
+            .mapToLong(member -> member.assignment().topicPartitions().size()).max().orElse(0);
+        Thread.sleep(perPartition * most / 1000);
         // So that the interval has passed at 0:00.
         Thread.sleep(config.consumer() == null ? 1000 : config.consumer().assignmentInterval().value() / 1000);
     }
