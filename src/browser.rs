@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::Response;
+use web_sys::{FocusOptions, HtmlElement, Response};
 
 /// Asks for one of the site's own files at once, so that several can load side by side.
 pub fn fetch(path: String) -> impl Future<Output = Result<String, String>> {
@@ -30,4 +30,11 @@ pub fn prefers_stillness() -> bool {
 /// The closest element to an event's target that matches `selector`.
 pub fn target_within(event: &web_sys::Event, selector: &str) -> Option<web_sys::Element> {
     event.target()?.dyn_into::<web_sys::Element>().ok()?.closest(selector).ok()?
+}
+
+/// Never scrolls, so that a host page stays where it is.
+pub fn focus(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    element.focus_with_options(&options).ok();
 }

@@ -22,6 +22,8 @@ impl Picture {
     pub fn new(host: &Element, role: &str) -> Option<Self> {
         let root = create(host, "svg")?;
         set(&root, "role", role);
+        // The frame is in whole pixels. Covering it, rather than fitting it, never shrinks text.
+        set(&root, "preserveAspectRatio", "xMinYMin slice");
         host.append_child(&root).ok()?;
         Some(Self { root, frame: Area::default(), description: String::new(), drawn: Vec::new() })
     }

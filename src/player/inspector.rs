@@ -1,12 +1,15 @@
 //! A selected event: what it means, why it happened, and a message's fields.
 
+use leptos::html::Div;
 use leptos::prelude::*;
 use partiscope_sim::trace::{EventId, What};
 use partiscope_story::explain::{explain, fields};
 
 use super::Playback;
 use super::controls::icon_button;
+use crate::browser::focus;
 use crate::icons;
+use crate::reactive::effect;
 
 pub fn inspector(playback: Playback, side: usize, event: EventId) -> AnyView {
     let (telling, language) = (playback.telling.get_untracked(), playback.words.language());
@@ -23,9 +26,12 @@ pub fn inspector(playback: Playback, side: usize, event: EventId) -> AnyView {
         .into_iter()
         .map(|(name, value)| view! { <dt>{name}</dt><dd>{value}</dd> }.into_any())
         .collect();
+    // The row that was selected may have to make room for this, so the focus cannot stay there.
+    let root = NodeRef::<Div>::new();
+    effect(move || root.get().iter().for_each(|root| focus(root)));
     let close = Box::new(move || playback.selected.set(None));
     view! {
-        <div class="inspector" tabindex="0" role="group" aria-label=playback.words.say("panel.fields")>
+        <div class="inspector" node_ref=root tabindex="0" role="group" aria-label=playback.words.say("panel.fields")>
             {icon_button("close", icons::CLOSE, playback.words.say("player.close"), close)}
             <p>{sentence}</p>
             <dl>{rows}</dl>

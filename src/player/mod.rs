@@ -14,8 +14,8 @@ mod what_if;
 use leptos::html::Section;
 use leptos::prelude::*;
 pub use playback::{Move, Playback, Setup};
-use web_sys::{FocusOptions, HtmlElement};
 
+use crate::browser::focus;
 use crate::diagram::patterns;
 use crate::reactive::{effect, text};
 
@@ -95,10 +95,4 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
         </section>
     }
     .into_any()
-}
-
-fn focus(element: &HtmlElement) {
-    let options = FocusOptions::new();
-    options.set_prevent_scroll(true);
-    element.focus_with_options(&options).ok();
 }

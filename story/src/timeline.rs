@@ -133,13 +133,17 @@ impl Timeline {
         renamed.and_then(|(name, _)| self.member_named(name)).unwrap_or(member)
     }
 
-    /// One or two letters for a member. Numbered names differ at their ends.
+    /// One or two letters for a member. Numbered names differ at their ends, and a renamed pod
+    /// has a prime.
     pub fn initials(&self, member: MemberIndex) -> String {
         let name = self.member_name(self.forebear(member));
-        match name.len() - name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len() {
+        let initials = match name.len()
+            - name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len()
+        {
             0 => name.chars().take(1).collect(),
             digits => name[name.len() - digits.min(2)..].to_owned(),
-        }
+        };
+        if self.forebear(member) == member { initials } else { initials + "'" }
     }
 
     /// Kafka ends a member id with a UUID. A serial number shows better when an id has changed.

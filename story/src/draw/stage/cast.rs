@@ -65,7 +65,8 @@ pub(super) struct Flight<'a> {
 pub(super) struct Slot {
     pub view: PartitionView,
     pub label: String,
-    /// Who reads it or, while it is paused, whom it waits for. Several only in a share group.
+    /// Who reads it or, while it is paused, whom it waits for. Several in a share group, and
+    /// while a process that has been replaced reads on.
     pub holders: Vec<MemberIndex>,
     pub has_records: bool,
     pub focused: bool,
@@ -237,10 +238,9 @@ impl<'a> Cast<'a> {
             process
                 .is_some_and(|it| it.activity == Activity::Reading && it.owned.contains(&partition))
         };
-        let holders = match view.state {
-            LaneState::Read(_) if side.is_share_group() => side.members().filter(shares).collect(),
-            _ => Vec::from_iter(holder),
-        };
+        let others =
+            side.members().filter(|&member| Some(member) != holder && !view.state.is_paused());
+        let holders = holder.into_iter().chain(others.filter(shares)).collect();
         let fed = side.run.scenario.topics[partition.topic].records_per_kilosecond > 0;
         let label = side.partition_label(partition);
         let focused = self.scene.focuses_on(&label);
@@ -295,7 +295,9 @@ impl<'a> Cast<'a> {
 
     pub fn slot_status(&self, slot: &Slot) -> String {
         match slot.view.state {
-            LaneState::Read(_) if slot.holders.len() > 1 => self.say("stage.shared"),
+            LaneState::Read(_) if slot.holders.len() > 1 => {
+                self.scene.language.count("stage.readers", slot.holders.len() as u64)
+            }
             LaneState::Read(member) => {
                 self.scene.language.fill("stage.read-by", &[("member", self.actors[member].name)])
             }
