@@ -5,7 +5,7 @@ import { type Page, test } from "@playwright/test";
 import { LESSONS, SHOWCASES } from "./support/course.js";
 import { Player } from "./support/player.js";
 
-const RUNS = 5;
+const RUNS = 3;
 
 const percentile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
@@ -39,18 +39,21 @@ async function timeOpening(page: Page, lesson: string) {
 /** Moves a slider through `places`, timing each move until the page is laid out again. */
 function timeSlider(page: Page, selector: string, places: number[]) {
   return page.locator(selector).first().evaluate(async (slider: HTMLInputElement, places) => {
+    // Effects run as microtasks, and a frame is painted before its messages, so both are over then.
+    const nextTask = () =>
+      new Promise((done) => {
+        const channel = new MessageChannel();
+        channel.port1.onmessage = done;
+        channel.port2.postMessage(null);
+      });
     const times = [];
     for (const place of places) {
       await new Promise(requestAnimationFrame);
+      await nextTask();
       const start = performance.now();
       slider.value = String(Math.round(place * Number(slider.max)));
       slider.dispatchEvent(new Event("input", { bubbles: true }));
-      // Effects run as microtasks, so they are over when a message arrives.
-      await new Promise((done) => {
-        const channel = new MessageChannel();
-        channel.port1.onmessage = done;
-        channel.port2.postMessage(document.body.offsetHeight);
-      });
+      await nextTask();
       document.body.getBoundingClientRect();
       times.push(performance.now() - start);
     }

@@ -2,6 +2,8 @@
 //!
 //! It is built twice. `bin/lessons.rs` must fit the byte budget, so it leaves out the pages that a
 //! lesson does not need, and `bin/full.rs` has them all. `loader.js` chooses by the address.
+// As in the simulator, `clippy.toml` names what would add too many bytes.
+#![warn(clippy::disallowed_methods)]
 
 mod browser;
 mod diagram;

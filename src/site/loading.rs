@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use partiscope_story::lesson::{Lesson, LessonError, Prose, SCENARIO_FILE, SCRIPT_FILE};
 
 use super::{Site, problem};
-use crate::browser::fetch;
+use crate::browser::{fetch, preload};
 use crate::reactive::{Local, effect, live, spawn};
 
 #[derive(Clone)]
@@ -16,17 +16,31 @@ enum Load {
     Ready(Rc<Lesson>),
 }
 
+fn path(id: &str, file: &str) -> String {
+    format!("lessons/{id}/{file}")
+}
+
+fn prose_file(code: &str) -> String {
+    format!("{code}.md")
+}
+
+/// Lets a lesson's files load beside the site's phrases, instead of after them.
+pub fn preload_lesson(id: &str, code: &str) {
+    for file in [SCRIPT_FILE, SCENARIO_FILE, &prose_file(code)] {
+        preload(&path(id, file));
+    }
+}
+
 pub fn fetch_prose(id: &str, code: &str) -> impl Future<Output = Result<Prose, String>> + use<> {
-    let name = format!("{code}.md");
-    let text = fetch(format!("lessons/{id}/{name}"));
+    let name = prose_file(code);
+    let text = fetch(path(id, &name));
     async move {
         Prose::read(&text.await?).map_err(|error| LessonError::in_file(&name)(error).to_string())
     }
 }
 
 fn fetch_lesson(id: &str) -> impl Future<Output = Result<Lesson, String>> + use<> {
-    let [script, scenario] =
-        [SCRIPT_FILE, SCENARIO_FILE].map(|name| fetch(format!("lessons/{id}/{name}")));
+    let [script, scenario] = [SCRIPT_FILE, SCENARIO_FILE].map(|name| fetch(path(id, name)));
     async move { Lesson::read(&script.await?, &scenario.await?).map_err(|error| error.to_string()) }
 }
 

@@ -62,19 +62,25 @@ impl HeavyPages {
 
 /// Puts the site on the page, once its words are there.
 pub fn start(heavy: Option<HeavyPages>) {
-    let language = fetch_language(language_code(&Address::current()));
+    let (address, course) = (Address::current(), Course::built_in().unwrap_or_default());
+    let language = fetch_language(language_code(&address));
+    if let Page::Lesson(id) = address.page()
+        && course.place(&id).is_some()
+    {
+        loading::preload_lesson(&id, language_code(&address));
+    }
     spawn(async move {
         let language = language.await;
         mount_to_body(move || match language {
-            Ok(language) => site(language, heavy),
+            Ok(language) => site(language, course, heavy),
             Err(cause) => format!("Partiscope could not start. {cause}").into_any(),
         });
     });
 }
 
-fn site(language: Language, heavy: Option<HeavyPages>) -> AnyView {
+fn site(language: Language, course: Course, heavy: Option<HeavyPages>) -> AnyView {
     let address = RwSignal::new(Address::current());
-    let course = StoredValue::new(Course::built_in().unwrap_or_default());
+    let course = StoredValue::new(course);
     let site = Site { address, words: Words(RwSignal::new_local(Rc::new(language))), course };
     window_event_listener(leptos::ev::hashchange, move |_| address.set(Address::current()));
     follow_language(site);

@@ -1,12 +1,13 @@
 //! A static file server for trying and testing the site on this machine.
 
 use std::fs::File;
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Component, Path, PathBuf};
 use std::thread;
 
 use anyhow::{Result, anyhow, ensure};
 use percent_encoding::percent_decode_str;
+use socket2::SockRef;
 use tiny_http::{Header, Response, ResponseBox};
 
 /// The site promises to work on hosts this strict, so it is always tried under the same rule.
@@ -24,9 +25,13 @@ pub struct Address {
 
 impl Address {
     pub fn listen(&self) -> Result<Server> {
-        let http = tiny_http::Server::http((Ipv4Addr::LOCALHOST, self.port)).map_err(|error| {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(|error| {
             anyhow!("cannot listen on port {}: {error}. Choose another with --port", self.port)
         })?;
+        // Otherwise each small file waits 40 ms for the browser to acknowledge its headers.
+        SockRef::from(&listener).set_tcp_nodelay(true)?;
+        let http =
+            tiny_http::Server::from_listener(listener, None).map_err(|error| anyhow!(error))?;
         let base = format!("/{}/", self.base.trim_matches('/')).replace("//", "/");
         Ok(Server { http, base })
     }
