@@ -5,7 +5,7 @@ import { type Page, test } from "@playwright/test";
 import { LESSONS, SHOWCASES } from "./support/course.js";
 import { Player } from "./support/player.js";
 
-const RUNS = 3;
+const RUNS = 5;
 
 const percentile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
@@ -19,7 +19,7 @@ function markStartUp() {
     instantiate(...args).finally(() => performance.mark("ready"));
   new MutationObserver((_, observer) => {
     if (!document.querySelector(".diagram text")) return;
-    performance.measure("open", "ready");
+    console.info(performance.measure("open", "ready").duration);
     observer.disconnect();
   }).observe(document, { childList: true, subtree: true });
 }
@@ -29,9 +29,10 @@ async function timeOpening(page: Page, lesson: string) {
   const times = [];
   for (let run = 0; run < RUNS; run++) {
     await page.goto("about:blank");
-    await page.goto(`./#/lesson/${lesson}`);
-    const open = await page.waitForFunction(() => performance.getEntriesByName("open")[0]?.duration, null, { polling: 500 });
-    times.push((await open.jsonValue()) ?? NaN);
+    // The page reports by itself: a query would run Playwright's own script while it opens.
+    const report = page.waitForEvent("console", (message) => message.type() === "info");
+    await page.goto(`./#/lesson/${lesson}`, { waitUntil: "commit" });
+    times.push(Number((await report).text()));
   }
   return median(times);
 }

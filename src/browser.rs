@@ -19,16 +19,6 @@ pub fn fetch(path: String) -> impl Future<Output = Result<String, String>> {
     }
 }
 
-/// Starts loading a file that [`fetch`] will soon ask for.
-pub fn preload(path: &str) -> Option<()> {
-    let link = document().create_element("link").ok()?;
-    for (name, value) in [("rel", "preload"), ("as", "fetch"), ("crossorigin", ""), ("href", path)]
-    {
-        link.set_attribute(name, value).ok()?;
-    }
-    document().document_element()?.append_child(&link).ok().map(drop)
-}
-
 pub fn prefers(media_query: &str) -> bool {
     window().match_media(media_query).ok().flatten().is_some_and(|query| query.matches())
 }

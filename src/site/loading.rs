@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use partiscope_story::lesson::{Lesson, LessonError, Prose, SCENARIO_FILE, SCRIPT_FILE};
 
 use super::{Site, problem};
-use crate::browser::{fetch, preload};
+use crate::browser::fetch;
 use crate::reactive::{Local, effect, live, spawn};
 
 #[derive(Clone)]
@@ -24,23 +24,55 @@ fn prose_file(code: &str) -> String {
     format!("{code}.md")
 }
 
-/// Lets a lesson's files load beside the site's phrases, instead of after them.
-pub fn preload_lesson(id: &str, code: &str) {
-    for file in [SCRIPT_FILE, SCENARIO_FILE, &prose_file(code)] {
-        preload(&path(id, file));
+/// Files that came before the site was shown, each by its path. Each is used once.
+pub type EarlyFiles = Vec<(String, Result<String, String>)>;
+
+/// Loads the first lesson beside the site's phrases, so that both appear in one frame.
+pub fn fetch_early(lesson: Option<&str>, code: &str) -> impl Future<Output = EarlyFiles> + use<> {
+    let files =
+        [SCRIPT_FILE, SCENARIO_FILE, &prose_file(code)].map(|file| Some(path(lesson?, file)));
+    let requests = files.map(|path| path.map(|path| (path.clone(), fetch(path))));
+    async move {
+        let mut files = Vec::new();
+        for (path, request) in requests.into_iter().flatten() {
+            files.push((path, request.await));
+        }
+        files
     }
 }
 
-pub fn fetch_prose(id: &str, code: &str) -> impl Future<Output = Result<Prose, String>> + use<> {
+fn fetch_file(
+    site: Site,
+    id: &str,
+    file: &str,
+) -> impl Future<Output = Result<String, String>> + use<> {
+    let wanted = path(id, file);
+    let early = site
+        .early
+        .try_update_value(|files| files.extract_if(.., |(path, _)| *path == wanted).next());
+    let text = early.flatten().map(|(_, text)| text).ok_or_else(|| fetch(wanted));
+    async move {
+        match text {
+            Ok(text) => text,
+            Err(request) => request.await,
+        }
+    }
+}
+
+pub fn fetch_prose(
+    site: Site,
+    id: &str,
+    code: &str,
+) -> impl Future<Output = Result<Prose, String>> + use<> {
     let name = prose_file(code);
-    let text = fetch(path(id, &name));
+    let text = fetch_file(site, id, &name);
     async move {
         Prose::read(&text.await?).map_err(|error| LessonError::in_file(&name)(error).to_string())
     }
 }
 
-fn fetch_lesson(id: &str) -> impl Future<Output = Result<Lesson, String>> + use<> {
-    let [script, scenario] = [SCRIPT_FILE, SCENARIO_FILE].map(|name| fetch(path(id, name)));
+fn fetch_lesson(site: Site, id: &str) -> impl Future<Output = Result<Lesson, String>> + use<> {
+    let [script, scenario] = [SCRIPT_FILE, SCENARIO_FILE].map(|name| fetch_file(site, id, name));
     async move { Lesson::read(&script.await?, &scenario.await?).map_err(|error| error.to_string()) }
 }
 
@@ -52,8 +84,9 @@ pub fn with_lesson(site: Site, id: String, show: Show) -> AnyView {
     let prose = RwSignal::new_local(Rc::new(Prose::default()));
     effect(move || {
         let code = site.words.language().code;
-        let text = fetch_prose(&id, code);
-        let lesson = (!matches!(load.get_untracked(), Load::Ready(_))).then(|| fetch_lesson(&id));
+        let text = fetch_prose(site, &id, code);
+        let lesson =
+            (!matches!(load.get_untracked(), Load::Ready(_))).then(|| fetch_lesson(site, &id));
         spawn(async move {
             let loaded = async {
                 let text = text.await?;

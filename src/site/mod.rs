@@ -16,6 +16,7 @@ use partiscope_story::course::Course;
 use partiscope_story::text::Language;
 
 use self::address::{Address, Page};
+use self::loading::EarlyFiles;
 use crate::browser::fetch;
 use crate::reactive::{Text, effect, live, spawn, text};
 use crate::words::Words;
@@ -26,6 +27,7 @@ struct Site {
     address: RwSignal<Address>,
     words: Words,
     course: StoredValue<Course>,
+    early: StoredValue<EarlyFiles>,
 }
 
 impl Site {
@@ -64,24 +66,30 @@ impl HeavyPages {
 pub fn start(heavy: Option<HeavyPages>) {
     let (address, course) = (Address::current(), Course::built_in().unwrap_or_default());
     let language = fetch_language(language_code(&address));
-    if let Page::Lesson(id) = address.page()
-        && course.place(&id).is_some()
-    {
-        loading::preload_lesson(&id, language_code(&address));
-    }
+    let lesson = match address.page() {
+        Page::Lesson(id) => course.place(&id).map(|place| place.id),
+        _ => None,
+    };
+    let early = loading::fetch_early(lesson.as_deref(), language_code(&address));
     spawn(async move {
-        let language = language.await;
+        let (language, early) = (language.await, early.await);
         mount_to_body(move || match language {
-            Ok(language) => site(language, course, heavy),
+            Ok(language) => site(language, course, early, heavy),
             Err(cause) => format!("Partiscope could not start. {cause}").into_any(),
         });
     });
 }
 
-fn site(language: Language, course: Course, heavy: Option<HeavyPages>) -> AnyView {
+fn site(
+    language: Language,
+    course: Course,
+    early: EarlyFiles,
+    heavy: Option<HeavyPages>,
+) -> AnyView {
     let address = RwSignal::new(Address::current());
-    let course = StoredValue::new(course);
-    let site = Site { address, words: Words(RwSignal::new_local(Rc::new(language))), course };
+    let (course, early) = (StoredValue::new(course), StoredValue::new(early));
+    let site =
+        Site { address, words: Words(RwSignal::new_local(Rc::new(language))), course, early };
     window_event_listener(leptos::ev::hashchange, move |_| address.set(Address::current()));
     follow_language(site);
     effect(move || apply_preferences(site));

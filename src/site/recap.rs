@@ -31,7 +31,7 @@ pub fn recap(site: Site, track: String) -> AnyView {
 }
 
 fn entry(site: Site, id: String, code: &str) -> AnyView {
-    let (loaded, prose) = (RwSignal::new(None), fetch_prose(&id, code));
+    let (loaded, prose) = (RwSignal::new(None), fetch_prose(site, &id, code));
     spawn(async move { drop(loaded.try_set(Some(prose.await))) });
     let content = live(move || {
         let (title, advice) = match loaded.get() {
