@@ -19,7 +19,8 @@ pub fn figures(playback: Playback, cast: &[usize]) -> AnyView {
     let conditions = text(move || {
         let telling = playback.telling.get();
         let sides: Vec<_> = sides.iter().map(|&side| &telling.sides[side]).collect();
-        conditions_note(&sides, &playback.words.language()).unwrap_or_default()
+        conditions_note(&sides, &telling.lesson.figures, &playback.words.language())
+            .unwrap_or_default()
     });
     view! { <div class="figures card">{figures}<p class="conditions">{conditions}</p></div> }
         .into_any()

@@ -123,14 +123,14 @@ pub fn settings_note(side: &Side, at: Time, all: &[Side]) -> String {
 }
 
 /// The application's times decide how long a rebalance takes, so a comparison states them. `None`
-/// for a single side, for sides whose times differ, and where nothing pauses.
-pub fn conditions_note(sides: &[&Side], language: &Language) -> Option<String> {
+/// for a single side, for sides whose times differ, and where no figure is about pauses.
+pub fn conditions_note(sides: &[&Side], figures: &[&str], language: &Language) -> Option<String> {
     let times =
         |side: &Side| side.founder().map(|it| [it.app.process, it.app.on_revoke, it.app.on_assign]);
     let [first, others @ ..] = sides else { return None };
-    let rebalances = sides.iter().any(|side| side.run.summary.groups[GROUP].paused_partitions > 0);
+    let about_pauses = figures.iter().any(|name| name.contains("pause") || name.contains("stop"));
     let shared =
-        rebalances && !others.is_empty() && others.iter().all(|side| times(side) == times(first));
+        about_pauses && !others.is_empty() && others.iter().all(|side| times(side) == times(first));
     let [process, revoke, assign] =
         times(first).filter(|_| shared)?.map(|time| language.duration(time));
     let values = [("process", &process[..]), ("revoke", &revoke), ("assign", &assign)];

@@ -93,7 +93,7 @@ pub fn draw(
         (1.0, -6.0, "0".to_owned(), "0".to_owned()),
     ];
     for (down, inward, records, time) in
-        scales.into_iter().take(if area.height >= 26.0 { 2 } else { 1 })
+        scales.into_iter().take(if place.last && area.height >= 26.0 { 2 } else { 1 })
     {
         canvas.text(
             Tone::Accent,
