@@ -15,7 +15,7 @@ use leptos::html::Section;
 use leptos::prelude::*;
 pub use playback::{Move, Playback, Setup};
 
-use crate::browser::focus;
+use crate::browser::{focus, target_within};
 use crate::diagram::patterns;
 use crate::reactive::{effect, text};
 
@@ -62,6 +62,8 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
             }
         });
     };
+    // A key may come before the next frame, so what is closing hands the focus over at once.
+    let take_focus = move || root.get_untracked().iter().for_each(focus);
     let class = match mode {
         Mode::Page => "player page",
         Mode::Embed => "player embed",
@@ -83,9 +85,17 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
             node_ref=root
             tabindex="-1"
             aria-label=text(move || playback.prose.get().title.clone())
-            on:click=move |_| keep_focus()
+            on:click=move |event| {
+                if target_within(&event, ".close").is_some() {
+                    take_focus();
+                }
+                keep_focus();
+            }
             on:keydown=move |event| {
                 keys::handle(playback, help, &event);
+                if event.key() == "Escape" && target_within(&event, ".inspector, .shortcuts").is_some() {
+                    take_focus();
+                }
                 if event.default_prevented() {
                     keep_focus();
                 }
