@@ -117,7 +117,7 @@ pub fn settings_note(side: &Side, at: Time, all: &[Side]) -> String {
     // The side's own name may say it already.
     let assignor = group.assignor_name().filter(|&name| name != side.name && about_assignors);
     let instance_id = side.founder().and_then(|founder| founder.instance_id.as_ref());
-    let share = side.run.scenario.groups[GROUP].share.then_some("KafkaShareConsumer");
+    let share = side.is_share_group().then_some("KafkaShareConsumer");
     let settings = [share, protocol, assignor, instance_id.map(|_| "group.instance.id")];
     settings.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

@@ -106,9 +106,7 @@ impl Telling {
                 self.place(step, scene.side),
             ),
         };
-        if panel != Panel::Lag {
-            keep_colours(&mut drawing, scene.side);
-        }
+        keep_colours(&mut drawing, scene.side);
         drawing
     }
 

@@ -36,6 +36,8 @@ pub enum Tone {
     /// Paused, failed or lost, and nothing else.
     Pause,
     Member(MemberIndex),
+    /// What worker pools hold.
+    Backlog,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,6 +93,7 @@ impl Shape {
             Tone::Soft => format!("{} soft", self.class),
             Tone::Accent => format!("{} accent", self.class),
             Tone::Pause => format!("{} pause", self.class),
+            Tone::Backlog => format!("{} backlog", self.class),
             Tone::Member(member) => format!("{} member-{}", self.class, member % MEMBER_COLOURS),
         };
         let mut attributes = Vec::new();

@@ -47,7 +47,7 @@ impl Peaks {
         let entries = [
             ("lag-area accent", "records"),
             ("stroke dashed ink", "time"),
-            ("link member-3", "backlog"),
+            ("link backlog", "backlog"),
         ];
         named("lag", &entries[..if self.pooled { 3 } else { 2 }])
     }
@@ -86,7 +86,7 @@ pub fn draw(
     canvas.line("lag-area", Tone::Accent, &records);
     canvas.line("stroke dashed", Tone::Ink, &curve(|sample| sample.time.0, peaks.time.0));
     if peaks.pooled {
-        canvas.line("link", Tone::Member(3), &curve(|sample| sample.backlog, peaks.records));
+        canvas.line("link", Tone::Backlog, &curve(|sample| sample.backlog, peaks.records));
     }
     let scales = [
         (0.0, 6.0, number(peaks.records), language.duration(peaks.time)),
