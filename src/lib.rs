@@ -1,7 +1,7 @@
 //! The Partiscope page.
 //!
-//! It is built twice. `bin/lessons.rs` must fit the byte budget, so it leaves out the pages that a
-//! lesson does not need, and `bin/full.rs` has them all. `loader.js` chooses by the address.
+//! It is built twice. The lean build must fit the byte budget, so it leaves out whatever stands
+//! behind `partiscope_sim::FULL`. `loader.js` chooses by the address.
 // As in the simulator, `clippy.toml` names what would add too many bytes.
 #![warn(clippy::disallowed_methods)]
 
@@ -13,4 +13,4 @@ mod reactive;
 mod site;
 mod words;
 
-pub use site::{HeavyPages, start};
+pub use site::start;

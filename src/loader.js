@@ -1,12 +1,9 @@
 // Starts the page. This is a file of its own because strict hosts forbid inline scripts.
-// Trunk.toml writes the script tag, with the lessons build's file names in its data attributes.
+// Trunk.toml writes the script tag, with the builds' file names in its data attributes.
 (async () => {
-  let { bindings = "", wasm = "" } = document.currentScript?.dataset ?? {};
-  if (/^#\/*checked/.test(location.hash)) {
-    // Trunk puts no hash in the second build's names, so it borrows the first one's.
-    const version = `?${encodeURIComponent(wasm)}`;
-    [bindings, wasm] = [`./partiscope-full.js${version}`, `./partiscope-full_bg.wasm${version}`];
-  }
+  let { bindings = "", wasm = "", full } = document.currentScript?.dataset ?? {};
+  const lean = /^(#\/*((lesson|recap)\/[^?]*)?(\?.*)?)?$/.test(location.hash);
+  if (full && !lean) [bindings, wasm] = [`./${full}.js`, `./${full}_bg.wasm`];
   const { default: start } = await import(bindings);
   await start({ module_or_path: wasm });
 })().catch((error) => {

@@ -13,14 +13,16 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed={}", lessons.display());
 
     let [mut languages, mut phrases, mut heads, mut files] = [const { String::new() }; 4];
-    for path in entries(&texts)? {
-        let text = fs::read_to_string(&path)?;
-        let name = text
+    for folder in entries(&texts)? {
+        let core = fs::read_to_string(folder.join("core.toml"))?;
+        let name = core
             .lines()
             .find_map(|line| line.strip_prefix("name = "))
             .ok_or("a language needs a `name`")?;
-        writeln!(languages, "({:?}, {name}),", stem(&path))?;
-        writeln!(phrases, "({:?}, include_str!({path:?})),", stem(&path))?;
+        writeln!(languages, "({:?}, {name}),", stem(&folder))?;
+        for path in entries(&folder)? {
+            writeln!(phrases, "({:?}, include_str!({path:?})),", stem(&folder))?;
+        }
     }
     for folder in entries(&lessons)?.iter().filter(|path| path.is_dir()) {
         for path in entries(folder)? {

@@ -36,9 +36,9 @@ export function prose(lesson: string, language = "en") {
 }
 
 /** One of the page's own phrases. */
-export function phrase(language: string, table: string, key: string) {
-  const lines = read(`story/text/${language}.toml`).split(`\n[${table}]\n`)[1] ?? "";
+export function phrase(language: string, table: string, key: string, part = "core") {
+  const lines = read(`story/text/${language}/${part}.toml`).split(`\n[${table}]\n`)[1] ?? "";
   const [found] = captures(lines, new RegExp(`^${key} = "(.+)"$`, "gm"));
-  if (!found) throw new Error(`${language}.toml has no ${table}.${key}`);
+  if (!found) throw new Error(`${language}/${part}.toml has no ${table}.${key}`);
   return found;
 }

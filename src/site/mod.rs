@@ -12,6 +12,7 @@ mod recap;
 use std::rc::Rc;
 
 use leptos::prelude::*;
+use partiscope_sim::FULL;
 use partiscope_story::course::Course;
 use partiscope_story::text::Language;
 
@@ -52,18 +53,8 @@ impl Site {
     }
 }
 
-/// The pages that only the full build has.
-#[derive(Clone, Copy)]
-pub struct HeavyPages {
-    checked: fn(Site) -> AnyView,
-}
-
-impl HeavyPages {
-    pub const ALL: Self = Self { checked: checked::checked };
-}
-
 /// Puts the site on the page, once its words are there.
-pub fn start(heavy: Option<HeavyPages>) {
+pub fn start() {
     let (address, course) = (Address::current(), Course::built_in().unwrap_or_default());
     let language = fetch_language(language_code(&address));
     let lesson = match address.page() {
@@ -74,18 +65,13 @@ pub fn start(heavy: Option<HeavyPages>) {
     spawn(async move {
         let (language, early) = (language.await, early.await);
         mount_to_body(move || match language {
-            Ok(language) => site(language, course, early, heavy),
+            Ok(language) => site(language, course, early),
             Err(cause) => format!("Partiscope could not start. {cause}").into_any(),
         });
     });
 }
 
-fn site(
-    language: Language,
-    course: Course,
-    early: EarlyFiles,
-    heavy: Option<HeavyPages>,
-) -> AnyView {
+fn site(language: Language, course: Course, early: EarlyFiles) -> AnyView {
     let address = RwSignal::new(Address::current());
     let (course, early) = (StoredValue::new(course), StoredValue::new(early));
     let site =
@@ -103,8 +89,9 @@ fn site(
                 Page::Home => home::home(site),
                 Page::Lesson(id) => lesson::lesson_page(site, id, embed),
                 Page::Recap(track) => recap::recap(site, track),
-                Page::Checked => heavy.map_or_else(load_full_build, |heavy| (heavy.checked)(site)),
                 Page::Unknown => problem::unknown_page(site),
+                _ if !FULL => load_full_build(),
+                Page::Checked => checked::checked(site),
             };
             view! { {(!embed).then(|| header::header(site))}<main>{content}</main> }.into_any()
         })
@@ -125,9 +112,15 @@ fn language_code(address: &Address) -> &'static str {
     known.next().unwrap_or(Language::DEFAULT)
 }
 
+/// The full build has every phrase built in. The lean one fetches the few that it needs.
 fn fetch_language(code: &'static str) -> impl Future<Output = Result<Language, String>> {
-    let text = fetch(format!("text/{code}.toml"));
-    async move { Language::read(code, &text.await?).map_err(|error| error.to_string()) }
+    let core = (!FULL).then(|| fetch(format!("text/{code}/core.toml")));
+    async move {
+        let fetched = if let Some(core) = core { core.await? } else { String::new() };
+        let language =
+            if FULL { Language::built_in(code) } else { Language::read(code, &[&fetched]) };
+        language.map_err(|error| error.to_string())
+    }
 }
 
 /// Fetches the address's language, and keeps the present one if that fails.

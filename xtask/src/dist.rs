@@ -23,7 +23,7 @@ const SITE_MARKER: &str = ".partiscope-site";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Skip optimisation: quick to rebuild, too large to publish
+    /// Build once, unoptimised: quick to rebuild, too large to publish
     #[arg(long)]
     pub quick: bool,
     /// The folder to write the site to [default: dist]
@@ -33,26 +33,43 @@ pub struct Options {
 
 pub fn build(options: &Options) -> Result<()> {
     ensure_replaceable(&options.out)?;
-    let mut trunk = WasmToolchain::prepare()?.trunk()?;
+    let toolchain = WasmToolchain::prepare()?;
 
     announce("Building the page");
     // index.html names the stylesheet's path, so this folder ignores CARGO_TARGET_DIR.
     let scratch = paths::root().join("target");
     let _lock = cache::lock(&scratch.join("site.lock"))?;
     fs::write(scratch.join("style.css"), stylesheet::bundle(&paths::root().join("style"))?)?;
-    let page = scratch.join("page");
-    trunk.arg("build").arg("--dist").arg(&page);
+    let trunk = |out: &Path, args: &[&str]| {
+        toolchain.trunk()?.arg("build").arg("--dist").arg(out).args(args).run()
+    };
+    let (page, full) = (scratch.join("page"), scratch.join("page-full"));
     if options.quick {
-        trunk.args(["--cargo-profile", "web-quick"]);
+        trunk(&page, &["--cargo-profile", "web-quick"])?;
     } else {
-        trunk.args(["--cargo-profile", "web", "--release"]);
+        trunk(&page, &["--release", "--cargo-profile", "web", "--features", "lean"])?;
+        trunk(&full, &["--release", "--cargo-profile", "web"])?;
+        add_full_build(&full, &page)?;
     }
-    trunk.run()?;
 
     assemble(&page, &options.out)
         .with_context(|| format!("could not write the site to {}", options.out.display()))?;
     announce(format!("Wrote the site to {}", options.out.display()));
     Ok(())
+}
+
+/// Puts the full build's two files beside the lean page, and tells the loader their name.
+fn add_full_build(full: &Path, page: &Path) -> Result<()> {
+    let files = fs::read_dir(full)?.flatten().map(|entry| entry.file_name());
+    let mut stems =
+        files.filter_map(|name| Some(name.to_str()?.strip_suffix("_bg.wasm")?.to_owned()));
+    let stem = stems.next().context("Trunk wrote no WebAssembly")?;
+    for name in [format!("{stem}.js"), format!("{stem}_bg.wasm")] {
+        fs::copy(full.join(&name), page.join(&name))?;
+    }
+    let index = page.join("index.html");
+    let named = format!("data-full=\"{stem}\"");
+    Ok(fs::write(&index, fs::read_to_string(&index)?.replace("data-full=\"\"", &named))?)
 }
 
 /// A build empties its folder, so a mistyped `--out` must not reach anyone's files.

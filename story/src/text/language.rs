@@ -1,4 +1,4 @@
-//! The phrases in `story/text/<code>.toml`.
+//! The phrases in `story/text/<code>/`.
 
 use partiscope_sim::document::{Error, Table, Value};
 
@@ -26,16 +26,23 @@ impl Language {
         NAMES.iter().find(|(known, _)| *known == code).map_or(code, |(_, name)| name)
     }
 
-    pub fn read(code: &'static str, toml: &str) -> Result<Self, Error> {
+    /// Joins the files of a language, one for each part of the product.
+    pub fn read(code: &'static str, parts: &[&str]) -> Result<Self, Error> {
         let mut phrases = Vec::new();
-        flatten(&Table::parse(toml)?, "", &mut phrases);
+        for part in parts {
+            flatten(&Table::parse(part)?, "", &mut phrases);
+        }
         Ok(Self { code, phrases })
     }
 
-    /// From the files built into the program. The page fetches the one that it needs instead.
+    /// From the files built into the program.
+    pub fn built_in(code: &'static str) -> Result<Self, Error> {
+        let parts = SOURCES.iter().filter(|(known, _)| *known == code).map(|&(_, part)| part);
+        Self::read(code, &parts.collect::<Vec<_>>())
+    }
+
     pub fn named(code: &str) -> Option<Self> {
-        let &(code, toml) = SOURCES.iter().find(|(known, _)| *known == code)?;
-        Self::read(code, toml).ok()
+        Self::built_in(Self::codes().find(|known| *known == code)?).ok()
     }
 
     pub fn phrases(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -13,7 +13,7 @@ use partiscope_story::text::Language;
 pub const MISSING: char = '⟦';
 
 pub fn languages() -> Vec<Language> {
-    let read = |code| Language::named(code).unwrap_or_else(|| panic!("{code}.toml is not TOML"));
+    let read = |code| Language::built_in(code).unwrap_or_else(|error| panic!("{code}: {error}"));
     Language::codes().map(read).collect()
 }
 

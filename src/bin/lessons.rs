@@ -1,5 +1,0 @@
-//! The build that the lessons load.
-
-fn main() {
-    partiscope::start(None);
-}
