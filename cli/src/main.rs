@@ -46,7 +46,7 @@ enum Command {
 #[derive(Args)]
 struct RunOptions {
     /// A scenario in TOML, or - for standard input
-    #[arg(required_unless_present = "lesson", conflicts_with_all = ["lesson", "set", "steps"])]
+    #[arg(required_unless_present = "lesson", conflicts_with_all = ["lesson", "set"])]
     file: Option<PathBuf>,
     /// A lesson's id, or the path of its folder
     #[arg(long, value_name = "ID")]
@@ -60,7 +60,7 @@ struct RunOptions {
     /// Narrate the events before the summaries
     #[arg(long, group = "output")]
     trace: bool,
-    /// Print the lesson's captions before the summaries
+    /// Print the steps and their captions before the summaries
     #[arg(long, group = "output")]
     steps: bool,
     #[command(flatten)]
@@ -117,6 +117,7 @@ fn run(options: &RunOptions) -> Result<Status> {
         if options.trace { narrate::events(variant, run, &language) } else { Ok(()) }
     };
     let played = match &options.file {
+        Some(file) if options.steps => narrate::file(file, &language)?,
         Some(file) => play::file(file, &watch)?,
         None => lesson::play(options, &language, &watch)?,
     };

@@ -1,14 +1,19 @@
-//! Prints a run's events, and a lesson's captions.
+//! Prints a run's events, and the captions of a lesson or a scenario.
+
+use std::path::Path;
 
 use anyhow::Result;
 use partiscope_sim::run::Run;
+use partiscope_sim::scenario;
 use partiscope_story::explain::{sentence, tags};
 use partiscope_story::lesson::Prose;
+use partiscope_story::narrate;
 use partiscope_story::side::Side;
 use partiscope_story::telling::Telling;
 use partiscope_story::text::{Language, precise_clock};
 
 use crate::console::print;
+use crate::play::{self, Played};
 
 /// Each line has the event's number, its time, its name in `lesson.toml`, and its cause's number.
 pub fn events(variant: String, run: Run, language: &Language) -> Result<()> {
@@ -20,6 +25,23 @@ pub fn events(variant: String, run: Run, language: &Language) -> Result<()> {
         print(&format!("{id:>5} {at:>10}  {tag:<22} {}{cause}", sentence(&side, id, language)))?;
     }
     print("")
+}
+
+/// Prints the steps in which a scenario tells itself.
+pub fn file(path: &Path, language: &Language) -> Result<Played> {
+    play::with_text(path, |name, text| {
+        let (file, telling) = (scenario::read(text)?, narrate::tell(text)?);
+        steps(&telling, &narrate::prose(&telling, language), language)?;
+        let sides = || telling.sides.iter();
+        Ok(Played {
+            name: name.to_owned(),
+            title: sides().find_map(|side| side.scenario.title.clone()),
+            summaries: sides().map(|side| (side.name.clone(), side.run.summary.tree())).collect(),
+            ignored: file.ignored,
+            expectations: file.variants.iter().map(|variant| variant.expect.len()).sum(),
+            unmet: telling.unmet,
+        })
+    })
 }
 
 pub fn steps(telling: &Telling, prose: &Prose, language: &Language) -> Result<()> {

@@ -27,11 +27,16 @@ pub struct Played {
 pub type Watcher<'a> = &'a dyn Fn(String, Run) -> Result<()>;
 
 pub fn file(path: &Path, watch: Watcher) -> Result<Played> {
+    with_text(path, |name, text| variants(name, scenario::read(text)?, watch))
+}
+
+/// Hands over a file's name and text, and names the file in any error.
+pub fn with_text<T>(path: &Path, work: impl FnOnce(&str, &str) -> Result<T>) -> Result<T> {
     let (name, source) = match path.to_str() {
         Some("-") => ("standard input".into(), read(io::stdin())),
         _ => (path.display().to_string(), File::open(path).map_err(Into::into).and_then(read)),
     };
-    source.and_then(|source| variants(&name, scenario::read(&source)?, watch)).context(name)
+    source.and_then(|source| work(&name, &source)).context(name)
 }
 
 fn read(source: impl Read) -> Result<String> {

@@ -124,7 +124,7 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         (&["run", "--lesson", LESSON, "--set", "callback"], "cannot set `callback`"),
         (&["run", "--lesson", LESSON, "--json", "--steps"], "cannot be used with"),
         (&["run", "--lesson", LESSON, "file.toml"], "cannot be used with"),
-        (&["run", "file.toml", "--steps"], "cannot be used with"),
+        (&["run", "file.toml", "--set", "callback=0ms"], "cannot be used with"),
         (&["lessons", "--lang", "xx"], "possible values: en"),
     ];
     for (arguments, cause) in cases {

@@ -35,7 +35,10 @@ pub fn board(playback: Playback) -> AnyView {
 pub fn side_name(playback: Playback, side: usize) -> AnyView {
     live(move || {
         let name = &playback.telling.get().sides[side].name;
-        styled(playback.prose.get().label(name).unwrap_or(name)).into_any()
+        match playback.prose.get().label(name) {
+            Some(label) => styled(label).into_any(),
+            None => name.clone().into_any(),
+        }
     })
 }
 

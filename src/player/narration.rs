@@ -80,7 +80,8 @@ fn caption(playback: Playback) -> AnyView {
 }
 
 fn takeaway(playback: Playback) -> AnyView {
-    if playback.showreel || playback.step.get() < playback.last_step() {
+    let silent = playback.showreel || playback.prose.get().takeaway.is_empty();
+    if silent || playback.step.get() < playback.last_step() {
         return ().into_any();
     }
     let (title, advice) =

@@ -3,7 +3,7 @@
 use partiscope_sim::summary::{GroupSummary, Node};
 use partiscope_sim::time::Time;
 
-use crate::side::{GROUP, Side};
+use crate::side::Side;
 use crate::telling::Value;
 use crate::text::{Language, number};
 
@@ -68,9 +68,9 @@ pub fn reading(side: &Side, figure: &str, at: Time, language: &Language) -> Read
         Reading { text, amount, alarming: amount > 0 && ALARMING.contains(&figure) }
     };
     if at >= side.duration() {
-        read(&side.run.summary.groups[GROUP])
+        read(side.summary())
     } else {
-        read(&side.snapshot(at).summary.groups[GROUP])
+        read(&side.snapshot(at).summary.groups[side.group])
     }
 }
 
@@ -79,8 +79,9 @@ fn applies(side: &Side, figure: &str, at: Time) -> bool {
     if figure.starts_with("share.") {
         return side.is_share_group();
     }
-    let committed =
-        || side.snapshot(at).groups[GROUP].partitions.iter().any(|view| view.committed.is_some());
+    let committed = || {
+        side.snapshot(at).groups[side.group].partitions.iter().any(|view| view.committed.is_some())
+    };
     !figure.starts_with("end_lag") || at >= side.duration() || committed()
 }
 
@@ -112,7 +113,7 @@ pub fn settings_note(side: &Side, at: Time, all: &[Side]) -> String {
     let usual = side.founder().map(|founder| &founder.config.assignors);
     let mut launches = all.iter().flat_map(|side| side.scenario.launches());
     let about_assignors = launches.any(|launch| Some(&launch.config.assignors) != usual);
-    let group = &side.snapshot(at).groups[GROUP];
+    let group = &side.snapshot(at).groups[side.group];
     let protocol = group.target.as_ref().map(|_| "KIP-848");
     // The side's own name may say it already.
     let assignor = group.assignor_name().filter(|&name| name != side.name && about_assignors);

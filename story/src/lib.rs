@@ -10,6 +10,7 @@ pub mod draw;
 pub mod explain;
 pub mod figures;
 pub mod lesson;
+pub mod narrate;
 pub mod side;
 pub mod telling;
 pub mod text;

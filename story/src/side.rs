@@ -5,16 +5,17 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use partiscope_sim::run::{Cursor, Run};
+use partiscope_sim::scenario::GroupIndex;
 use partiscope_sim::snapshot::Snapshot;
+use partiscope_sim::summary::GroupSummary;
 use partiscope_sim::time::Time;
 
-pub use crate::timeline::GROUP;
 use crate::timeline::Timeline;
 
 #[derive(Debug)]
 pub struct Side {
     pub name: String,
-    pub run: Run,
+    pub run: Rc<Run>,
     timeline: Timeline,
     longest_log: OnceCell<u64>,
     cursor: RefCell<Cursor>,
@@ -24,7 +25,11 @@ pub struct Side {
 
 impl Side {
     pub fn new(name: String, run: Run) -> Self {
-        let timeline = Timeline::new(run.scenario.clone(), run.trace.clone());
+        Self::of_group(name, Rc::new(run), 0)
+    }
+
+    pub fn of_group(name: String, run: Rc<Run>, group: GroupIndex) -> Self {
+        let timeline = Timeline::of_group(run.scenario.clone(), run.trace.clone(), group);
         Self {
             name,
             run,
@@ -35,10 +40,15 @@ impl Side {
         }
     }
 
+    /// What the group measured over the whole run.
+    pub fn summary(&self) -> &GroupSummary {
+        &self.run.summary.groups[self.group]
+    }
+
     /// The most records that one of the group's partitions holds at the end.
     pub fn longest_log(&self) -> u64 {
         *self.longest_log.get_or_init(|| {
-            let partitions = &self.run.snapshot(self.duration()).groups[GROUP].partitions;
+            let partitions = &self.run.snapshot(self.duration()).groups[self.group].partitions;
             partitions.iter().map(|view| view.log_end).max().unwrap_or(0)
         })
     }

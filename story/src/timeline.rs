@@ -12,9 +12,6 @@ use partiscope_sim::trace::{Event, EventId, LaneState, Span, Trace, What};
 
 use crate::explain::tags;
 
-/// The group that lessons are about.
-pub const GROUP: GroupIndex = 0;
-
 /// How many lanes are paused, from an instant on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Census {
@@ -27,6 +24,8 @@ pub struct Census {
 pub struct Timeline {
     pub scenario: Rc<Scenario>,
     pub trace: Rc<Trace>,
+    /// The group that is told and drawn.
+    pub group: GroupIndex,
     /// Every partition that the group ever wants, in order.
     pub partitions: Vec<Partition>,
     pub census: Vec<Census>,
@@ -36,13 +35,29 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(scenario: Rc<Scenario>, trace: Rc<Trace>) -> Self {
-        let lanes = || trace.lanes.iter().filter(|((group, _), _)| *group == GROUP);
+        Self::of_group(scenario, trace, 0)
+    }
+
+    pub fn of_group(scenario: Rc<Scenario>, trace: Rc<Trace>, group: GroupIndex) -> Self {
+        let lanes = || trace.lanes.iter().filter(|((reader, _), _)| *reader == group);
         let partitions = lanes().map(|(&(_, partition), _)| partition).collect();
         let census = take_census(lanes().map(|(_, spans)| spans.as_slice()));
-        let incidents =
-            trace.events.iter().enumerate().filter(|(_, event)| tags::is_incident(&event.what));
-        let incidents = incidents.map(|(id, _)| id).collect();
-        Self { scenario, trace, partitions, census, incidents }
+        let mut timeline =
+            Self { scenario, trace, group, partitions, census, incidents: Vec::new() };
+        let is_incident = |what| tags::is_incident(what) && timeline.concerns(what);
+        let events = timeline.events().iter().enumerate();
+        timeline.incidents =
+            events.filter(|(_, event)| is_incident(&event.what)).map(|(id, _)| id).collect();
+        timeline
+    }
+
+    /// False for what happens in another group.
+    pub fn concerns(&self, what: &What) -> bool {
+        match (what, tags::member(what)) {
+            (What::Group(group, _), _) => *group == self.group,
+            (_, Some(member)) => self.scenario.members[member].group == self.group,
+            _ => true,
+        }
     }
 
     pub fn duration(&self) -> Time {
@@ -59,7 +74,7 @@ impl Timeline {
     }
 
     pub fn spans(&self, partition: Partition) -> impl Iterator<Item = (Range<Time>, &Span)> {
-        let spans = self.trace.lanes.get(&(GROUP, partition)).map_or(&[][..], Vec::as_slice);
+        let spans = self.trace.lanes.get(&(self.group, partition)).map_or(&[][..], Vec::as_slice);
         timed(spans, self.duration())
     }
 
@@ -69,7 +84,7 @@ impl Timeline {
         partition: Partition,
         at: Time,
     ) -> Option<(LaneState, Option<MemberIndex>)> {
-        let spans = self.trace.lanes.get(&(GROUP, partition))?;
+        let spans = self.trace.lanes.get(&(self.group, partition))?;
         let past = &spans[..spans.partition_point(|span| span.from <= at)];
         let reader = |span: &Span| {
             if let LaneState::Read(member) = span.state { Some(member) } else { None }
@@ -119,7 +134,8 @@ impl Timeline {
 
     /// The members of the group, whenever they run.
     pub fn members(&self) -> Range<MemberIndex> {
-        0..self.scenario.members.partition_point(|member| member.group == GROUP)
+        let before = |group| self.scenario.members.partition_point(|member| member.group < group);
+        before(self.group)..before(self.group + 1)
     }
 
     pub fn member_name(&self, member: MemberIndex) -> &str {
@@ -152,18 +168,18 @@ impl Timeline {
     }
 
     pub fn member_named(&self, name: &str) -> Option<MemberIndex> {
-        self.scenario.members[self.members()]
-            .binary_search_by(|member| member.name.as_str().cmp(name))
-            .ok()
+        let own = &self.scenario.members[self.members()];
+        let place = own.binary_search_by(|member| member.name.as_str().cmp(name)).ok()?;
+        Some(self.members().start + place)
     }
 
     /// The first process of the group, whose settings stand for all.
     pub fn founder(&self) -> Option<&Launch> {
-        self.scenario.groups.get(GROUP)?.founders.first()
+        self.scenario.groups.get(self.group)?.founders.first()
     }
 
     pub fn is_share_group(&self) -> bool {
-        self.scenario.groups[GROUP].share
+        self.scenario.groups[self.group].share
     }
 
     pub fn has_one_topic(&self) -> bool {

@@ -6,7 +6,6 @@ use partiscope_sim::trace::Reconciliation;
 
 use super::canvas::Canvas;
 use super::{Area, Drawing, Label, Scene, Tone};
-use crate::side::GROUP;
 use crate::within::Within;
 
 pub(super) const LEGEND: [(&str, &str); 3] = [
@@ -21,7 +20,7 @@ const CAPTIONS: f32 = 44.0;
 pub fn draw(scene: &Scene, frame: Area) -> Drawing {
     let (snapshot, language, mut canvas) =
         (scene.side.snapshot(scene.at), scene.language, Canvas::default());
-    let group = &snapshot.groups[GROUP];
+    let group = &snapshot.groups[scene.side.group];
     let mut area = frame.inset(4.0, 4.0);
     let Some(target) = group.target else {
         let note = language.say("epochs.classic");

@@ -9,7 +9,6 @@ use super::canvas::Canvas;
 use super::geometry::point;
 use super::panel::named;
 use super::{Area, Drawing, Label, LegendEntry, Scene, Tone};
-use crate::side::GROUP;
 use crate::text::number;
 use crate::timeline::Timeline;
 use crate::within::Within;
@@ -47,7 +46,7 @@ pub(super) fn legend(sides: &[&Timeline]) -> Vec<LegendEntry> {
 /// `longest` is the most records that a log of any side on screen comes to hold.
 pub fn draw(scene: &Scene, frame: Area, longest: u64) -> Drawing {
     let (snapshot, mut canvas) = (scene.side.snapshot(scene.at), Canvas::default());
-    let views = &snapshot.groups[GROUP].partitions;
+    let views = &snapshot.groups[scene.side.group].partitions;
     let rows = scene.side.partitions.len().min((frame.height / LOWEST_ROW) as usize).max(1);
     let area = frame.inset(4.0, 2.0).at_most(frame.width, 130.0 * rows as f32);
     let mut description = Vec::new();

@@ -137,7 +137,7 @@ fn keep_colours(drawing: &mut Drawing, side: &Timeline) {
     let colours: Vec<_> = side.members().map(colour).collect();
     for shape in &mut drawing.shapes {
         if let Tone::Member(member) = &mut shape.tone {
-            *member = colours[*member];
+            *member = colours.get(member.wrapping_sub(side.members().start)).copied().unwrap_or(0);
         }
     }
 }

@@ -4,7 +4,6 @@ use partiscope_sim::snapshot::{CommitRecord, PartitionView};
 
 use super::canvas::Canvas;
 use super::{Area, Drawing, Label, Scene, Tone};
-use crate::side::GROUP;
 use crate::text::clock;
 use crate::within::Within;
 
@@ -54,14 +53,14 @@ pub fn describe(scene: &Scene, frame: Area) -> Drawing {
             Tone::Ink
         },
     };
-    let rows = snapshot.groups[GROUP].described().map(row).collect();
+    let rows = snapshot.groups[side.group].described().map(row).collect();
     table(scene, frame, "kafka-consumer-groups.sh --describe", columns, rows)
 }
 
 /// Newest first. A record that a later one with its key has replaced is grey.
 pub fn commits(scene: &Scene, frame: Area) -> Drawing {
     let (side, language, snapshot) = (scene.side, scene.language, scene.side.snapshot(scene.at));
-    let (group, name) = (&snapshot.groups[GROUP], &side.scenario.groups[GROUP].name);
+    let (group, name) = (&snapshot.groups[side.group], &side.scenario.groups[side.group].name);
     let columns = vec![
         column(language.say("table.time"), false, 1),
         column(language.say("table.key"), false, 0),

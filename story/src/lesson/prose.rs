@@ -2,6 +2,8 @@
 
 use partiscope_sim::document::Error;
 
+use crate::text::Rich;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prose {
     pub title: String,
@@ -18,6 +20,8 @@ pub struct Passage {
     pub step: String,
     pub heading: String,
     pub lines: Vec<Line>,
+    /// In place of `lines`: a caption with nothing left to choose or fill in.
+    pub finished: Option<Rich>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +57,7 @@ impl Prose {
                 in_labels = true;
             } else if let Some(heading) = text.strip_prefix("## ") {
                 let (step, heading) = pair(heading, "## step-id: Heading")?;
-                prose.passages.push(Passage { step, heading, lines: Vec::new() });
+                prose.passages.push(Passage { step, heading, lines: Vec::new(), finished: None });
                 in_labels = false;
             } else if in_labels {
                 prose.labels.push(pair(text, "name: Label")?);

@@ -1,5 +1,6 @@
 //! Chooses the lines of a step that are true of this run, and fills in their facts.
 
+use partiscope_sim::FULL;
 use partiscope_sim::document::Error;
 
 use super::{Facts, Telling, Value};
@@ -55,7 +56,10 @@ impl Telling {
         };
         let happens = self.instants[step].is_some();
         let body = match (happens, &lines(Role::Caption, true)[..]) {
-            (true, _) => writer.paragraph(&lines(Role::Caption, false)),
+            (true, _) => match &passage.finished {
+                Some(body) if FULL => body.clone(),
+                _ => writer.paragraph(&lines(Role::Caption, false)),
+            },
             (false, []) => Rich::parse(&language.say("player.missing")),
             (false, fallback) => writer.fill(fallback),
         };

@@ -12,7 +12,7 @@ use super::{Instant, Telling, Value};
 use crate::explain::tags;
 use crate::figures::summary_value;
 use crate::lesson::{Condition, Operand};
-use crate::side::{GROUP, Side};
+use crate::side::Side;
 
 /// Facts as one step sees them: `now` is its instant, and its variant needs no naming.
 #[derive(Clone, Copy)]
@@ -135,7 +135,7 @@ fn setting_value(side: &Side, parts: &[&str]) -> Option<Value> {
 }
 
 fn state_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> Option<Value> {
-    let group = &snapshot.groups[GROUP];
+    let group = &snapshot.groups[side.group];
     let count = |count: usize| Value::Number(count as u64);
     let name = |member| Value::Text(side.member_name(member).to_owned());
     let paused = || group.partitions.iter().filter(|view| view.state.is_paused());
@@ -188,7 +188,7 @@ fn state_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> Option<Value>
             }
         }
         _ => epoch_fact(side, group, parts)
-            .or_else(|| summary_value(&snapshot.summary.groups[GROUP], parts))?,
+            .or_else(|| summary_value(&snapshot.summary.groups[side.group], parts))?,
     })
 }
 

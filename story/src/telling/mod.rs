@@ -23,6 +23,9 @@ use crate::draw::Axis;
 use crate::lesson::{Choices, Lesson, LessonError, SCENARIO_FILE, SCRIPT_FILE};
 use crate::side::Side;
 
+/// What the scenario expects and the runs do not give, each with its variant.
+pub type Misses = Vec<(String, Unmet)>;
+
 #[derive(Debug)]
 pub struct Telling {
     pub lesson: Rc<Lesson>,
@@ -30,8 +33,7 @@ pub struct Telling {
     pub sides: Vec<Side>,
     /// Where each of the lesson's anchors lies, if its event happens.
     pub instants: Vec<Option<Instant>>,
-    /// What the scenario expects and the runs do not give.
-    pub unmet: Vec<(String, Unmet)>,
+    pub unmet: Misses,
     /// For each step, the sides on screen.
     casts: Vec<Vec<usize>>,
     /// For each step, the axis that those sides share.
@@ -40,15 +42,16 @@ pub struct Telling {
 
 impl Telling {
     pub fn new(lesson: Rc<Lesson>, choices: Choices) -> Result<Self, LessonError> {
-        let mut telling =
-            Self::run(lesson, choices).map_err(LessonError::in_file(SCENARIO_FILE))?;
-        telling.stage().map_err(LessonError::in_file(SCRIPT_FILE))?;
-        Ok(telling)
+        let (sides, unmet) =
+            Self::run(&lesson, &choices).map_err(LessonError::in_file(SCENARIO_FILE))?;
+        let telling =
+            Self::of_sides(lesson, sides, unmet).map_err(LessonError::in_file(SCRIPT_FILE))?;
+        Ok(Self { choices, ..telling })
     }
 
-    fn run(lesson: Rc<Lesson>, choices: Choices) -> Result<Self, Error> {
+    fn run(lesson: &Lesson, choices: &Choices) -> Result<(Vec<Side>, Misses), Error> {
         let (mut sides, mut unmet) = (Vec::new(), Vec::new());
-        for variant in lesson.scenario_with(&choices)?.variants {
+        for variant in lesson.scenario_with(choices)?.variants {
             if variant.scenario.groups.is_empty() {
                 return Err(Error::new(None, "a lesson needs a group"));
             }
@@ -59,15 +62,26 @@ impl Telling {
             unmet.extend(failures.into_iter().map(|failure| (variant.name.clone(), failure)));
             sides.push(Side::new(variant.name, run));
         }
-        Ok(Self {
+        Ok((sides, unmet))
+    }
+
+    /// Finds a lesson's steps in runs that have been played already.
+    pub(crate) fn of_sides(
+        lesson: Rc<Lesson>,
+        sides: Vec<Side>,
+        unmet: Misses,
+    ) -> Result<Self, Error> {
+        let mut telling = Self {
             lesson,
-            choices,
+            choices: Choices::new(),
             sides,
             instants: Vec::new(),
             unmet,
             casts: Vec::new(),
             axes: Vec::new(),
-        })
+        };
+        telling.stage()?;
+        Ok(telling)
     }
 
     fn stage(&mut self) -> Result<(), Error> {

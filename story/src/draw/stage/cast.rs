@@ -14,7 +14,6 @@ use partiscope_sim::trace::{LaneState, What};
 
 use super::standing::{is_out, speaks_consumer, status, style};
 use crate::draw::{Scene, Tone};
-use crate::side::GROUP;
 
 /// A ring that has drained this far is spelled out.
 const WORTH_A_COUNTDOWN: f32 = 0.9;
@@ -94,7 +93,7 @@ impl<'a> Cast<'a> {
     }
 
     pub fn group(&self) -> &GroupView {
-        &self.snapshot.groups[GROUP]
+        &self.snapshot.groups[self.scene.side.group]
     }
 
     pub fn say(&self, key: &str) -> String {
@@ -258,7 +257,7 @@ impl<'a> Cast<'a> {
         let Some(policy) = side.founder().map(|founder| &founder.app.on_error) else {
             return Vec::new();
         };
-        let failures = self.snapshot.summary.groups[GROUP].failures;
+        let failures = self.snapshot.summary.groups[self.scene.side.group].failures;
         let topic = |topic: usize| side.run.scenario.topics[topic].name.clone();
         let mut sinks = Vec::new();
         if let Some(Retry::Resend { topic: target }) = policy.retry {

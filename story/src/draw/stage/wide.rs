@@ -7,7 +7,6 @@ use super::{log_strip, props};
 use crate::draw::canvas::Canvas;
 use crate::draw::geometry::{Bend, point};
 use crate::draw::{Area, Label, Tone};
-use crate::side::GROUP;
 use crate::text::number;
 
 const HEADINGS: f32 = 22.0;
@@ -70,7 +69,7 @@ fn head(canvas: &mut Canvas, cast: &Cast, y: f32, columns: [Area; 3]) {
         }
         None => language.say("stage.topics"),
     };
-    let group = language.fill("stage.group", &[("name", &scenario.groups[GROUP].name)]);
+    let group = language.fill("stage.group", &[("name", &scenario.groups[side.group].name)]);
     canvas.begin("headings", 0);
     for (text, column) in [topic, group, language.say("stage.broker")].into_iter().zip(columns) {
         canvas.text(Tone::Soft, point(column.x, y), Label::new(text).bold().fit(column.width));

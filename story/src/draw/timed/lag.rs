@@ -9,7 +9,7 @@ use crate::draw::geometry::point;
 use crate::draw::panel::named;
 use crate::draw::{Area, Axis, Drawing, Label, LegendEntry, Point, Scene, Tone};
 use crate::text::number;
-use crate::timeline::{GROUP, Timeline};
+use crate::timeline::Timeline;
 
 pub const HEIGHT: f32 = 92.0;
 pub const MARGINS: (f32, f32) = (44.0, 46.0);
@@ -23,7 +23,7 @@ pub struct Peaks {
 }
 
 fn samples(side: &Timeline) -> &[LagSample] {
-    side.trace.lag.get(GROUP).map_or(&[], Vec::as_slice)
+    side.trace.lag.get(side.group).map_or(&[], Vec::as_slice)
 }
 
 impl Peaks {
