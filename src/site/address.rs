@@ -10,6 +10,7 @@ pub enum Page {
     Lesson(String),
     Recap(String),
     Checked,
+    Sandbox,
     Unknown,
 }
 
@@ -33,6 +34,7 @@ impl Address {
         match self.path.split_once('/') {
             None if self.path.is_empty() => Page::Home,
             None if self.path == "checked" => Page::Checked,
+            None if self.path == "sandbox" => Page::Sandbox,
             Some(("lesson", id)) => Page::Lesson(id.to_owned()),
             Some(("recap", track)) => Page::Recap(track.to_owned()),
             _ => Page::Unknown,

@@ -8,6 +8,7 @@ mod lesson;
 mod loading;
 mod problem;
 mod recap;
+mod sandbox;
 
 use std::rc::Rc;
 
@@ -24,7 +25,7 @@ use crate::words::Words;
 
 /// What every page needs.
 #[derive(Clone, Copy)]
-struct Site {
+pub struct Site {
     address: RwSignal<Address>,
     words: Words,
     course: StoredValue<Course>,
@@ -92,6 +93,7 @@ fn site(language: Language, course: Course, early: EarlyFiles) -> AnyView {
                 Page::Unknown => problem::unknown_page(site),
                 _ if !FULL => load_full_build(),
                 Page::Checked => checked::checked(site),
+                Page::Sandbox => sandbox::sandbox(site),
             };
             view! { {(!embed).then(|| header::header(site))}<main>{content}</main> }.into_any()
         })

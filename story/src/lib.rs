@@ -7,9 +7,11 @@
 pub mod audit;
 pub mod course;
 pub mod draw;
+pub mod edit;
 pub mod explain;
 pub mod figures;
 pub mod lesson;
+pub mod link;
 pub mod narrate;
 pub mod side;
 pub mod telling;

@@ -1,0 +1,79 @@
+//! Keeps passwords, hosts and the like out of whatever leaves the editor.
+
+use partiscope_sim::document::Error;
+use partiscope_sim::scenario::settings::{BROKER, CONSUMER, Kind};
+use partiscope_sim::sort;
+use toml_edit::Item;
+
+use super::tree::{self, Step};
+use super::{comments, open};
+
+/// A comment with one of these may be a private setting that somebody has switched off.
+const PRIVATE_WORDS: [&str; 12] = [
+    "passw",
+    "secret",
+    "token",
+    "credential",
+    "jaas",
+    "sasl",
+    "ssl.",
+    "ssl_",
+    "bootstrap",
+    "://",
+    "비밀번호",
+    "암호",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scrubbed {
+    pub text: String,
+    /// The names of the settings that were taken out, sorted.
+    pub settings: Vec<String>,
+    /// How many comments were.
+    pub comments: usize,
+}
+
+/// Takes out every setting that could hold free text, and comments that mention a private one.
+/// The simulator uses none of them, so the run stays the same.
+pub fn scrub(text: &str) -> Result<Scrubbed, Error> {
+    let (mut document, mut private) = (open(text)?, Vec::new());
+    find_private(document.as_item(), &mut Vec::new(), &mut private);
+    for (steps, _) in &private {
+        let named = if matches!(&steps[0], Step::Key(key) if key == "variants") { 4 } else { 2 };
+        tree::remove_at(document.as_item_mut(), steps, named);
+    }
+    let rest = if private.is_empty() { text.to_owned() } else { document.to_string() };
+    let mut comments = 0;
+    let text = comments::without(&rest, &mut |comment| {
+        let comment = comment.to_ascii_lowercase();
+        let private = PRIVATE_WORDS.iter().any(|word| comment.contains(word));
+        comments += usize::from(private);
+        private
+    });
+    let settings = sort::distinct(private.into_iter().map(|(_, name)| name).collect());
+    Ok(Scrubbed { text, settings, comments })
+}
+
+fn find_private(item: &Item, steps: &mut Vec<Step>, found: &mut Vec<(Vec<Step>, String)>) {
+    let keys = steps.iter().map(|step| if let Step::Key(key) = step { key.trim() } else { "" });
+    let keys: Vec<&str> = keys.collect();
+    if let Some(start) = tree::setting_start(&keys).filter(|_| !item.is_table_like()) {
+        let name = keys[start..].join(".");
+        if !is_harmless(&name) {
+            found.push((steps.clone(), name));
+        }
+        return;
+    }
+    for (step, child) in tree::children(item) {
+        steps.push(step);
+        find_private(child, steps, found);
+        steps.pop();
+    }
+}
+
+fn is_harmless(name: &str) -> bool {
+    [&CONSUMER, &BROKER].iter().any(|catalogue| {
+        catalogue.find(name).is_some()
+            || catalogue.others.iter().any(|&(other, kind)| other == name && kind != Kind::Text)
+    })
+}

@@ -1,0 +1,6 @@
+//! Tests of what the sandbox does to a scenario's text: edits, links and privacy.
+
+mod edits;
+mod links;
+mod spellings;
+mod support;
