@@ -5,9 +5,12 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{FocusOptions, HtmlElement, Response};
 
-/// Asks for one of the site's own files at once, so that several can load side by side.
+use crate::loader;
+
+/// Asks for one of the site's own files at once, so that several can load side by side. Every
+/// data file comes this way, because the single file and the element have no server.
 pub fn fetch(path: String) -> impl Future<Output = Result<String, String>> {
-    let request = window().fetch_with_str(&path);
+    let request = loader::fetch(&path);
     async move {
         let failed = |_| format!("{path}: network error");
         let response: Response = JsFuture::from(request).await.map_err(failed)?.unchecked_into();

@@ -12,9 +12,12 @@ export const LANGUAGES = readdirSync(path.join(root, "story/text")).map(
 );
 
 export const TRACKS = read("lessons/course.toml")
-  .split(/^(?=[\w-]+ = \[)/m)
-  .filter((part) => /^[\w-]+ = \[/.test(part))
-  .map((part) => ({ id: part.slice(0, part.indexOf(" ")), lessons: captures(part, /"(.+?)"/g) }));
+  .split(/^\[/m)
+  .slice(1)
+  .map((part) => ({
+    id: part.slice(0, part.indexOf("]")),
+    lessons: captures(/^lessons = \[[^\]]*/m.exec(part)?.[0] ?? "", /"(.+?)"/g),
+  }));
 
 export const LESSONS = TRACKS.flatMap((track) => track.lessons);
 

@@ -7,8 +7,8 @@ use partiscope_story::course::{Track, head};
 use partiscope_story::lesson::{Lesson, Prose};
 use partiscope_story::telling::Telling;
 
-use super::loading::with_lesson;
-use super::{Site, problem};
+use super::Site;
+use super::loading::{unplayable, with_lesson};
 use crate::browser::prefers_stillness;
 use crate::icons::{self, icon};
 use crate::player::{Mode, Playback, Setup, Trim, player};
@@ -58,7 +58,7 @@ fn showreel(site: Site, lesson: Rc<Lesson>, prose: Local<Rc<Prose>>) -> AnyView 
     let step = lesson.step(POSTER_STEP).filter(|_| still).unwrap_or(0);
     let telling = match Telling::new(lesson.clone(), lesson.starting_choices()) {
         Ok(telling) => telling,
-        Err(error) => return problem::unloadable(site, error.to_string()),
+        Err(error) => return unplayable(site, error),
     };
     let setup = Setup {
         words: site.words,

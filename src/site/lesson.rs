@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
+use partiscope_sim::FULL;
 use partiscope_story::course::Place;
 use partiscope_story::lesson::{Choices, Lesson, Prose};
 use partiscope_story::telling::Telling;
 
 use super::address::Address;
-use super::loading::with_lesson;
+use super::loading::{unplayable, with_lesson};
 use super::{Site, checked, problem};
 use crate::icons::{self, icon};
 use crate::player::{Mode, Move, Playback, Setup, Trim, player};
@@ -16,7 +17,8 @@ use crate::reactive::{Local, effect, live, text};
 
 pub fn lesson_page(site: Site, id: String, embed: bool) -> AnyView {
     let Some(place) = site.course.with_value(|course| course.place(&id)) else {
-        return problem::unknown_lesson(site, id);
+        // The lean build is given only the lessons that it has.
+        return if FULL { problem::unknown_lesson(site, id) } else { ().into_any() };
     };
     let show = move |lesson: Rc<Lesson>, prose: Local<Rc<Prose>>| {
         site.entitle(text(move || prose.get().title.clone()));
@@ -43,7 +45,7 @@ fn open(
     let (step, choices) = position(&lesson, &address);
     let telling = match Telling::new(lesson.clone(), choices) {
         Ok(telling) => telling,
-        Err(error) => return problem::unloadable(site, error.to_string()),
+        Err(error) => return unplayable(site, error),
     };
     let on_move = Box::new(move |playback, how| {
         site.move_to(address_of(site, playback), how == Move::Stepped)

@@ -1,12 +1,15 @@
 //! Fetches a lesson's files when it is opened, and its text again when the language changes.
 
+use std::future::pending;
 use std::rc::Rc;
 
 use leptos::prelude::*;
+use partiscope_sim::FULL;
 use partiscope_story::lesson::{Lesson, LessonError, Prose, SCENARIO_FILE, SCRIPT_FILE};
 
 use super::{Site, problem};
 use crate::browser::fetch;
+use crate::loader;
 use crate::reactive::{Local, effect, live, spawn};
 
 #[derive(Clone)]
@@ -73,7 +76,29 @@ pub fn fetch_prose(
 
 fn fetch_lesson(site: Site, id: &str) -> impl Future<Output = Result<Lesson, String>> + use<> {
     let [script, scenario] = [SCRIPT_FILE, SCENARIO_FILE].map(|name| fetch_file(site, id, name));
-    async move { Lesson::read(&script.await?, &scenario.await?).map_err(|error| error.to_string()) }
+    async move {
+        match Lesson::read(&script.await?, &scenario.await?) {
+            Ok(lesson) => Ok(lesson),
+            Err(error) if FULL => Err(error.to_string()),
+            Err(_) => {
+                loader::hand_over();
+                pending().await
+            }
+        }
+    }
+}
+
+pub fn waiting(site: Site) -> AnyView {
+    view! { <p class="loading">{site.words.say("site.loading")}</p> }.into_any()
+}
+
+/// A lesson that the lean build cannot play may need something that only the full one has.
+pub fn unplayable(site: Site, error: LessonError) -> AnyView {
+    if FULL {
+        return problem::unloadable(site, error.to_string());
+    }
+    loader::hand_over();
+    waiting(site)
 }
 
 type Show = Box<dyn Fn(Rc<Lesson>, Local<Rc<Prose>>) -> AnyView + Send>;
@@ -91,7 +116,7 @@ pub fn with_lesson(site: Site, id: String, show: Show) -> AnyView {
             let loaded = async {
                 let text = text.await?;
                 // The reader may have switched again while this was on its way.
-                if site.words.0.get_untracked().code == code {
+                if site.words.0.try_get_untracked().is_some_and(|now| now.code == code) {
                     prose.try_set(Rc::new(text));
                 }
                 if let Some(lesson) = lesson {
@@ -105,9 +130,7 @@ pub fn with_lesson(site: Site, id: String, show: Show) -> AnyView {
         });
     });
     live(move || match load.get() {
-        Load::Waiting => {
-            view! { <p class="loading">{site.words.say("site.loading")}</p> }.into_any()
-        }
+        Load::Waiting => waiting(site),
         Load::Failed(cause) => problem::unloadable(site, cause),
         Load::Ready(lesson) => untrack(|| show(lesson, prose)),
     })

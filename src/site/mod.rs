@@ -12,14 +12,18 @@ mod sandbox;
 
 use std::rc::Rc;
 
+use leptos::mount::mount_to;
 use leptos::prelude::*;
+use leptos::tachys::dom::body;
 use partiscope_sim::FULL;
 use partiscope_story::course::Course;
 use partiscope_story::text::Language;
+use wasm_bindgen::closure::Closure;
 
 use self::address::{Address, Page};
 use self::loading::EarlyFiles;
 use crate::browser::fetch;
+use crate::loader;
 use crate::reactive::{Text, effect, live, spawn, text};
 use crate::words::Words;
 
@@ -65,10 +69,13 @@ pub fn start() {
     let early = loading::fetch_early(lesson.as_deref(), language_code(&address));
     spawn(async move {
         let (language, early) = (language.await, early.await);
-        mount_to_body(move || match language {
-            Ok(language) => site(language, course, early),
-            Err(cause) => format!("Partiscope could not start. {cause}").into_any(),
-        });
+        match language {
+            Ok(language) => {
+                let mounted = mount_to(body(), move || site(language, course, early));
+                loader::take_over(Closure::once_into_js(move || drop(mounted)));
+            }
+            Err(cause) => loader::give_up(&cause),
+        }
     });
 }
 
@@ -77,11 +84,14 @@ fn site(language: Language, course: Course, early: EarlyFiles) -> AnyView {
     let (course, early) = (StoredValue::new(course), StoredValue::new(early));
     let site =
         Site { address, words: Words(RwSignal::new_local(Rc::new(language))), course, early };
-    window_event_listener(leptos::ev::hashchange, move |_| address.set(Address::current()));
+    window_event_listener(leptos::ev::hashchange, move |_| {
+        // The listener outlives a build that has handed over.
+        address.try_set(Address::current());
+    });
     follow_language(site);
     effect(move || apply_preferences(site));
 
-    let view = Memo::new(move |_| address.with(|address| (address.page(), address.is_embed())));
+    let view = Memo::new(move |shown| address.with(|address| view_of(address, shown)));
     live(move || {
         let (page, embed) = view.get();
         window().scroll_to_with_x_and_y(0.0, 0.0);
@@ -90,8 +100,8 @@ fn site(language: Language, course: Course, early: EarlyFiles) -> AnyView {
                 Page::Home => home::home(site),
                 Page::Lesson(id) => lesson::lesson_page(site, id, embed),
                 Page::Recap(track) => recap::recap(site, track),
+                _ if !FULL => loading::waiting(site),
                 Page::Unknown => problem::unknown_page(site),
-                _ if !FULL => load_full_build(),
                 Page::Checked => checked::checked(site),
                 Page::Sandbox => sandbox::sandbox(site),
             };
@@ -100,10 +110,15 @@ fn site(language: Language, course: Course, early: EarlyFiles) -> AnyView {
     })
 }
 
-/// The loader sees the new address, and chooses the other build.
-fn load_full_build() -> AnyView {
-    window().location().reload().ok();
-    ().into_any()
+/// The page to show, and whether it is embedded. The lean build hands over at any address that is
+/// not its own. Until the full one has come, it keeps playing a page that it already shows.
+fn view_of(address: &Address, shown: Option<&(Page, bool)>) -> (Page, bool) {
+    let wanted = (address.page(), address.is_embed());
+    if FULL || loader::is_lean(&address.href()) {
+        return wanted;
+    }
+    loader::hand_over();
+    if shown == Some(&wanted) { wanted } else { (Page::Unknown, wanted.1) }
 }
 
 /// The address's language, or else the browser's.
@@ -132,8 +147,10 @@ fn follow_language(site: Site) {
         let wanted = code.get();
         if site.words.0.get_untracked().code != wanted {
             spawn(async move {
-                if let Some(language) =
-                    fetch_language(wanted).await.ok().filter(|_| code.get_untracked() == wanted)
+                if let Some(language) = fetch_language(wanted)
+                    .await
+                    .ok()
+                    .filter(|_| code.try_get_untracked() == Some(wanted))
                 {
                     site.words.0.set(Rc::new(language));
                 }

@@ -1,6 +1,7 @@
 //! One printable page with what each lesson of a track says to do in production.
 
 use leptos::prelude::*;
+use partiscope_sim::FULL;
 
 use super::loading::fetch_prose;
 use super::{Site, problem};
@@ -11,7 +12,9 @@ pub fn recap(site: Site, track: String) -> AnyView {
     let found = site
         .course
         .with_value(|course| course.tracks.iter().find(|each| each.id == track).cloned());
-    let Some(track) = found else { return problem::unknown_page(site) };
+    let Some(track) = found else {
+        return if FULL { problem::unknown_page(site) } else { ().into_any() };
+    };
     let words = site.words;
     let name = format!("track.{}", track.id);
     let title = move || words.language().fill("site.recap-title", &[("track", &words.now(&name))]);

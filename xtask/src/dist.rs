@@ -1,11 +1,11 @@
 //! Builds the static site.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{Run, announce};
+use crate::process::{Run, announce, cargo};
 use crate::toolchain::WasmToolchain;
 use crate::{cache, paths, stylesheet};
 
@@ -23,9 +23,12 @@ const SITE_MARKER: &str = ".partiscope-site";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Build once, unoptimised: quick to rebuild, too large to publish
+    /// Only the full build, unoptimised: quick to rebuild, too large to publish
     #[arg(long)]
     pub quick: bool,
+    /// With --quick, also make everything else that a release has
+    #[arg(long, requires = "quick")]
+    pub complete: bool,
     /// The folder to write the site to [default: dist]
     #[arg(long, value_name = "DIR", default_value_os_t = paths::dist(), hide_default_value = true)]
     pub out: PathBuf,
@@ -43,33 +46,27 @@ pub fn build(options: &Options) -> Result<()> {
     let trunk = |out: &Path, args: &[&str]| {
         toolchain.trunk()?.arg("build").arg("--dist").arg(out).args(args).run()
     };
-    let (page, full) = (scratch.join("page"), scratch.join("page-full"));
-    if options.quick {
-        trunk(&page, &["--cargo-profile", "web-quick"])?;
-    } else {
-        trunk(&page, &["--release", "--cargo-profile", "web", "--features", "lean"])?;
-        trunk(&full, &["--release", "--cargo-profile", "web"])?;
-        add_full_build(&full, &page)?;
-    }
-
+    let profile: &[&str] = match options.quick {
+        true => &["--cargo-profile", "web-quick"],
+        false => &["--release", "--cargo-profile", "web"],
+    };
+    let (page, lean) = (scratch.join("page"), scratch.join("page-lean"));
+    trunk(&page, profile)?;
     assemble(&page, &options.out)
         .with_context(|| format!("could not write the site to {}", options.out.display()))?;
+    if options.complete || !options.quick {
+        trunk(&lean, &[profile, &["--features", "lean"]].concat())?;
+        publish(&options.out, &lean)?;
+    }
     announce(format!("Wrote the site to {}", options.out.display()));
     Ok(())
 }
 
-/// Puts the full build's two files beside the lean page, and tells the loader their name.
-fn add_full_build(full: &Path, page: &Path) -> Result<()> {
-    let files = fs::read_dir(full)?.flatten().map(|entry| entry.file_name());
-    let mut stems =
-        files.filter_map(|name| Some(name.to_str()?.strip_suffix("_bg.wasm")?.to_owned()));
-    let stem = stems.next().context("Trunk wrote no WebAssembly")?;
-    for name in [format!("{stem}.js"), format!("{stem}_bg.wasm")] {
-        fs::copy(full.join(&name), page.join(&name))?;
-    }
-    let index = page.join("index.html");
-    let named = format!("data-full=\"{stem}\"");
-    Ok(fs::write(&index, fs::read_to_string(&index)?.replace("data-full=\"\"", &named))?)
+/// This is a program of its own because it needs the simulator, which `xtask` must not wait for.
+fn publish(site: &Path, lean: &Path) -> Result<()> {
+    announce("Completing the site");
+    let run = ["run", "--quiet", "--locked", "--package=partiscope-publish", "--"];
+    cargo().args(run).args([&path::absolute(site)?, lean]).run()
 }
 
 /// A build empties its folder, so a mistyped `--out` must not reach anyone's files.

@@ -32,7 +32,7 @@ pub fn prepare_site() -> Result<()> {
     ensure_chromium()?;
     // The setting names a site that is already built; playwright.config.ts reads it too.
     if env::var_os("PARTISCOPE_SITE").is_none() {
-        dist::build(&dist::Options { quick: false, out: paths::dist() })?;
+        dist::build(&dist::Options { quick: false, complete: true, out: paths::dist() })?;
     }
     Ok(())
 }

@@ -1,0 +1,30 @@
+//! What the script that started this build does for it: `loader.js` on the site and in the single
+//! file, and `element/element.js` in somebody else's page.
+
+use wasm_bindgen::prelude::*;
+use web_sys::js_sys::Promise;
+
+#[wasm_bindgen(js_namespace = partiscopeLoader)]
+extern "C" {
+    /// Promises a `Response` with one of the site's data files.
+    pub fn fetch(path: &str) -> Promise;
+
+    #[wasm_bindgen(js_name = isLean)]
+    pub fn is_lean(address: &str) -> bool;
+
+    /// Starts the full build, unless it is already on its way.
+    #[wasm_bindgen(js_name = handOver)]
+    pub fn hand_over();
+
+    /// Removes whatever was on the page before this build. `leave` does the same to this one.
+    #[wasm_bindgen(js_name = takeOver)]
+    pub fn take_over(leave: JsValue);
+
+    /// Tells the reader that the page cannot start.
+    #[wasm_bindgen(js_name = giveUp)]
+    pub fn give_up(cause: &str);
+
+    /// The reader's own text, which is offered back if the WebAssembly traps.
+    #[allow(dead_code)]
+    pub fn keep(scenario: &str);
+}
