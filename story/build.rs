@@ -1,4 +1,4 @@
-//! Finds the lessons and languages, so that adding one needs no Rust.
+//! Finds the lessons, the languages and the diagrams' styles, so that adding one needs no Rust.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -42,10 +42,24 @@ fn main() -> Result<()> {
         ("phrases.rs", phrases),
         ("heads.rs", heads),
         ("files.rs", files),
+        ("diagram_styles.rs", diagram_styles(&root.join("../style"))?),
     ] {
         fs::write(out.join(name), format!("&[\n{rows}]"))?;
     }
     Ok(())
+}
+
+/// The stylesheets that exported pictures need. Editing any other one rebuilds nothing.
+fn diagram_styles(folder: &Path) -> Result<String> {
+    let (entry, mut rows) = (folder.join("main.css"), String::new());
+    println!("cargo::rerun-if-changed={}", entry.display());
+    for line in fs::read_to_string(entry)?.lines().filter(|line| line.starts_with("@import")) {
+        let path = folder.join(line.split('"').nth(1).ok_or("an import needs a quoted name")?);
+        if path.ends_with("theme.css") || fs::read_to_string(&path)?.contains("\n.diagram ") {
+            writeln!(rows, "include_str!({path:?}),")?;
+        }
+    }
+    Ok(rows)
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -14,6 +14,7 @@ pub mod lesson;
 pub mod link;
 pub mod narrate;
 pub mod side;
+pub mod svg;
 pub mod telling;
 pub mod text;
 pub mod timeline;

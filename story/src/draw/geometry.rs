@@ -29,7 +29,7 @@ impl fmt::Display for Point {
 }
 
 /// A length, written to a tenth of a pixel.
-pub(super) struct Px(pub f32);
+pub(crate) struct Px(pub f32);
 
 impl fmt::Display for Px {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

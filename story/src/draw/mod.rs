@@ -9,6 +9,7 @@ mod geometry;
 mod label;
 mod log;
 mod panel;
+pub mod poster;
 pub mod sequence;
 mod shape;
 pub mod stage;
@@ -16,6 +17,7 @@ mod tables;
 mod timed;
 
 pub use axis::Axis;
+pub(crate) use geometry::Px;
 pub use geometry::{Area, Point};
 pub use label::Label;
 pub use panel::{Arrangement, LegendEntry};
