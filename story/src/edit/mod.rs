@@ -12,14 +12,20 @@
 //! ```
 
 mod actions;
+mod anonymise;
 mod comments;
 mod scrub;
 mod tree;
+mod written;
 
-pub use actions::add_action;
+pub use actions::{Planned, VERBS, actions, add_action, move_action, remove_action};
+pub use anonymise::anonymise;
 use partiscope_sim::document::{Error, Table};
 pub use scrub::{Scrubbed, scrub};
 use toml_edit::{DocumentMut, Item, Key, Value};
+pub use written::Written;
+
+use crate::lesson::{Choices, Lesson};
 
 /// The dotted path of these keys, with quotes where they need them.
 pub fn path(keys: &[&str]) -> String {
@@ -63,13 +69,29 @@ pub fn set(text: &str, path: &str, value: &str) -> Result<String, Error> {
     Ok(document.to_string())
 }
 
+/// A lesson's scenario with the reader's "what if" values written into it.
+pub fn lesson_scenario(lesson: &Lesson, choices: &Choices) -> Result<String, Error> {
+    let mut text = lesson.scenario.clone();
+    for (control, &stop) in
+        lesson.controls.iter().zip(choices).filter(|(it, stop)| it.start != **stop)
+    {
+        for path in &control.paths {
+            text = set(&text, path, &control.stops[stop].toml)?;
+        }
+    }
+    // The expectations hold the lesson to its words, which stay behind.
+    unset(&text, "expect")
+}
+
 /// Takes a path out of every variant, or out of one if it begins with `variants.<name>.`.
 pub fn unset(text: &str, path: &str) -> Result<String, Error> {
     let (mut document, keys) = (open(text)?, keys(path)?);
     let root = document.as_item_mut();
     let (variant, keys) = split_variant(&keys);
     for layer in layers(root, variant) {
-        tree::remove(root, &within(&layer, &keys));
+        if let Some((steps, _)) = tree::find(root, &within(&layer, &keys)) {
+            tree::remove(root, &steps);
+        }
     }
     Ok(document.to_string())
 }

@@ -39,8 +39,7 @@ pub fn scrub(text: &str) -> Result<Scrubbed, Error> {
     let (mut document, mut private) = (open(text)?, Vec::new());
     find_private(document.as_item(), &mut Vec::new(), &mut private);
     for (steps, _) in &private {
-        let named = if matches!(&steps[0], Step::Key(key) if key == "variants") { 4 } else { 2 };
-        tree::remove_at(document.as_item_mut(), steps, named);
+        tree::remove(document.as_item_mut(), steps);
     }
     let rest = if private.is_empty() { text.to_owned() } else { document.to_string() };
     let mut comments = 0;

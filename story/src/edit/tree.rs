@@ -1,10 +1,10 @@
 //! Finds, puts and removes a value by the path that the scenario reader knows it by, however the
 //! file spells that path.
 
-use toml_edit::{Decor, InlineTable, Item, Table, Value};
+use toml_edit::{Decor, InlineTable, Item, RawString, Table, Value};
 
 /// One step of a path, as the file has it.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     Key(String),
     Place(usize),
@@ -129,12 +129,22 @@ fn new_table(parent: &Item, at_top: bool) -> Item {
     Item::Table(table)
 }
 
+/// Spaces and comments, as they are written.
+pub fn raw(text: Option<&RawString>) -> String {
+    text.and_then(RawString::as_str).unwrap_or_default().to_owned()
+}
+
+/// Spaces a key afresh, once it is no longer part of a header.
+pub fn rewrite_key(root: &mut Item, steps: &[Step]) -> Option<()> {
+    let (Step::Key(key), parent) = steps.split_last()? else { return None };
+    follow(root, parent)?.as_table_like_mut()?.key_mut(key)?.fmt();
+    Some(())
+}
+
 /// The space before `}` belongs to the last value, which may not stay the last.
 fn respace(item: &mut Item) {
     let Some(table) = item.as_inline_table_mut() else { return };
-    let blank = |text: Option<&toml_edit::RawString>| {
-        text.and_then(|text| text.as_str()).is_none_or(|text| text.bytes().all(|c| c == b' '))
-    };
+    let blank = |text: Option<&RawString>| raw(text).bytes().all(|c| c == b' ');
     if blank(Some(table.trailing())) {
         table.set_trailing("");
     }
@@ -151,30 +161,27 @@ fn respace(item: &mut Item) {
     }
 }
 
-pub fn remove(root: &mut Item, path: &[&str]) {
-    if let Some((steps, _)) = find(root, path) {
-        remove_at(root, &steps, path.len().min(if path[0] == "variants" { 4 } else { 2 }));
-    }
+/// Removes the item, and the tables that it leaves empty, unless they have a header or a name.
+pub fn remove(root: &mut Item, steps: &[Step]) {
+    let in_variant = matches!(steps, [Step::Key(key), ..] if key.trim() == "variants");
+    remove_below(root, steps, if in_variant { 4 } else { 2 });
 }
 
-/// Removes the item, and the tables that it leaves empty. The first `named` steps name a topic, a
-/// group or a variant, which must not vanish with its last key.
-pub fn remove_at(item: &mut Item, steps: &[Step], named: usize) {
+/// The first `named` steps lead to a topic, a group or a variant.
+fn remove_below(item: &mut Item, steps: &[Step], named: usize) {
     let Some((step, rest)) = steps.split_first() else { return };
     respace(item);
     if !rest.is_empty() {
         let Some(child) = child_mut(item, step) else { return };
-        remove_at(child, rest, named.saturating_sub(1));
-        if !child.as_table_like().is_some_and(|table| table.is_empty()) {
-            return;
-        }
-        let has_header = child.as_table().is_some_and(|t| !t.is_implicit() && !t.is_dotted());
-        if has_header {
+        remove_below(child, rest, named.saturating_sub(1));
+        let has_header = child.as_table().is_some_and(|it| !it.is_implicit() && !it.is_dotted());
+        if has_header || !child.as_table_like().is_some_and(|table| table.is_empty()) {
             return;
         }
         if named > 0 {
-            if child.as_table_like().is_some_and(|table| table.is_dotted()) || child.is_table() {
+            if child.is_table() || child.as_table_like().is_some_and(|table| table.is_dotted()) {
                 *child = Item::Value(InlineTable::new().into());
+                rewrite_key(item, &steps[..1]);
             }
             return;
         }

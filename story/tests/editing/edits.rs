@@ -1,7 +1,8 @@
 //! An edit means what it says and keeps the comments, however the file is written.
 
 use partiscope_sim::time::Time;
-use partiscope_story::edit;
+use partiscope_story::lesson::{Lesson, SCENARIO_FILE, SCRIPT_FILE};
+use partiscope_story::{course, edit};
 use rand::seq::IndexedRandom;
 
 use crate::spellings::Writer;
@@ -80,4 +81,58 @@ fn what_is_new_is_written_like_what_is_there() {
         add("actions = [{ at = '0s' }]\n"),
         "actions = [\n    { at = '0s' },\n    { at = '1s' },\n]\n"
     );
+}
+
+#[test]
+fn an_action_moves_in_every_variant_that_has_it() {
+    for seed in 0..SEEDS {
+        let original = Writer::new(seed).scenario();
+        let add = |at| edit::add_action(&original, &[("at", at), ("crash", "'A'")]).unwrap();
+        let added = add("'77s'");
+        let crash = edit::actions(&added).unwrap().iter().position(|it| it.verb == "crash");
+        let moved = edit::move_action(&added, crash.unwrap(), Time::from_secs(5)).unwrap();
+        assert!(meaning(&moved, &[]) == meaning(&add("'5s'"), &[]), "{moved}");
+        assert_eq!(comments(&moved), comments(&original), "{moved}");
+        let removed = edit::remove_action(&moved, crash.unwrap()).unwrap();
+        assert!(meaning(&removed, &[]) == meaning(&original, &[]), "{removed}");
+        assert_eq!(comments(&removed), comments(&original), "{removed}");
+    }
+}
+
+#[test]
+fn removing_every_action_leaves_none_in_any_variant() {
+    for seed in 0..SEEDS {
+        let mut text = Writer::new(seed).scenario();
+        for left in (0..edit::actions(&text).unwrap().len()).rev() {
+            text = edit::remove_action(&text, seed as usize % (left + 1)).unwrap();
+            assert_eq!(edit::actions(&text).unwrap().len(), left, "{text}");
+        }
+        assert!(meaning(&text, &[]).iter().all(|(_, it)| it.actions.is_empty()), "{text}");
+    }
+}
+
+#[test]
+fn a_removed_action_takes_only_its_own_comment_along() {
+    let line = |name: &str| format!("  {{ at = '1s', stop = '{name}' }}, # {name}\n");
+    let text = |names: &[&str]| {
+        format!("actions = [\n{}]\n", names.iter().map(|&name| line(name)).collect::<String>())
+    };
+    for (place, left) in [["B", "C"], ["A", "C"], ["A", "B"]].iter().enumerate() {
+        assert_eq!(edit::remove_action(&text(&["A", "B", "C"]), place).unwrap(), text(left));
+    }
+}
+
+#[test]
+fn a_lesson_opens_with_any_of_its_what_if_values() {
+    for id in course::folders() {
+        let [script, scenario] =
+            [SCRIPT_FILE, SCENARIO_FILE].map(|it| course::file(id, it).unwrap());
+        let lesson = Lesson::read(script, scenario).unwrap();
+        for choices in lesson.every_choice() {
+            let text = edit::lesson_scenario(&lesson, &choices).unwrap();
+            let played = lesson.scenario_with(&choices).unwrap().variants.into_iter();
+            let played: Vec<_> = played.map(|variant| (variant.name, variant.scenario)).collect();
+            assert!(meaning(&text, &[]) == played, "{id} at {choices:?}:\n{text}");
+        }
+    }
 }

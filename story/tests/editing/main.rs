@@ -2,5 +2,6 @@
 
 mod edits;
 mod links;
+mod privacy;
 mod spellings;
 mod support;

@@ -1,8 +1,11 @@
 //! What the tests share.
 
+use std::fs;
 use std::rc::Rc;
 
 use partiscope_sim::scenario::{self, Scenario};
+use partiscope_story::course;
+use partiscope_story::lesson::SCENARIO_FILE;
 
 /// What a text means, whatever its spelling and its lines.
 pub fn meaning(text: &str, overrides: &[(&str, &str)]) -> Vec<(String, Rc<Scenario>)> {
@@ -14,4 +17,12 @@ pub fn comments(text: &str) -> Vec<&str> {
     let mut found: Vec<_> = text.lines().filter_map(|line| Some(line.split_once('#')?.1)).collect();
     found.sort_unstable();
     found
+}
+
+/// Every lesson's scenario, and every scenario that is recorded on real Kafka.
+pub fn project_scenarios() -> Vec<String> {
+    let lessons = course::folders().filter_map(|id| course::file(id, SCENARIO_FILE));
+    let recorded = fs::read_dir("../conformance/scenarios").unwrap();
+    let recorded = recorded.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    lessons.map(str::to_owned).chain(recorded).collect()
 }
