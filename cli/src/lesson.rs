@@ -47,6 +47,12 @@ pub fn play(options: &RunOptions, language: &Language, watch: Watcher) -> Result
     Ok(played)
 }
 
+pub fn tell(name: &str, settings: &[String], language: &Language) -> Result<(Telling, Prose)> {
+    let edition = read(name)?;
+    let telling = Telling::new(edition.lesson.clone(), choices(&edition.lesson, settings)?)?;
+    Ok((telling, prose(&edition, language)?.clone()))
+}
+
 fn prose<'a>(edition: &'a Edition, language: &Language) -> Result<&'a Prose> {
     edition.prose(language).with_context(|| format!("the lesson has no {}.md", language.code))
 }

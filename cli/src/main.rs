@@ -3,6 +3,7 @@
 mod console;
 mod lesson;
 mod narrate;
+mod picture;
 mod play;
 mod table;
 
@@ -33,6 +34,10 @@ enum Command {
         #[arg(long, value_name = "ID")]
         lesson: Vec<String>,
     },
+    /// Print a scenario or a lesson as an animated SVG, or one step as a still
+    Svg(picture::SvgOptions),
+    /// Print the messages of a scenario or a lesson as a Mermaid sequence diagram
+    Mermaid(picture::MermaidOptions),
     /// List the lessons
     Lessons {
         /// Print their ids, titles and numbers of steps as JSON
@@ -97,6 +102,8 @@ fn main() -> ExitCode {
             let outcomes = outcomes.chain(lesson.iter().map(|name| check_lesson(name)));
             outcomes.map(report).fold(Status::Met, Status::max)
         }
+        Command::Svg(options) => report(picture::svg(&options).map(|()| Status::Met)),
+        Command::Mermaid(options) => report(picture::mermaid(&options).map(|()| Status::Met)),
         Command::Lessons { json, language } => {
             report(lesson::list(&language.load(), json).map(|()| Status::Met))
         }

@@ -5,6 +5,7 @@ mod condition;
 mod control;
 mod panel;
 mod prose;
+mod range;
 mod script;
 
 use std::fmt;

@@ -1,7 +1,7 @@
 //! Turns a series of frames into one set of elements, each of which knows when it shows and how it
 //! moves. What stays the same is written once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::element::{self, Attribute, Element};
@@ -16,6 +16,8 @@ pub(super) struct Film {
     /// Each frame's time, in milliseconds. The loop ends with the last.
     times: Vec<u32>,
     tracks: Vec<Track>,
+    /// The tracks' numbers, from back to front.
+    order: Vec<usize>,
     /// Each track's number, by its slot and by all that cannot glide.
     known: BTreeMap<(Slot, String), usize>,
     /// The text that each slot showed last.
@@ -27,42 +29,53 @@ struct Track {
     element: Element,
     /// The frames in which it shows, with its attributes in them.
     poses: Vec<(Range<usize>, Vec<Attribute>)>,
-    /// The tracks that have lain directly behind it.
-    behind: BTreeSet<usize>,
 }
 
 impl Film {
     /// Unless the frame `counts`, a text that differs only in its digits stays as it was.
-    pub fn add(&mut self, time: u32, elements: Vec<Element>, counts: bool) {
-        let (frame, mut previous) = (self.times.len(), None);
-        let mut earlier_texts = std::mem::take(&mut self.texts);
+    pub fn add(&mut self, time: u32, mut elements: Vec<Element>, counts: bool) {
+        self.steady_numbers(&mut elements, counts);
+        let identity = |it: &Element| ((it.origin.clone(), it.key), fixed_part(it));
+        let identities: Vec<_> = elements.iter().map(identity).collect();
+        let mut places = vec![0; self.tracks.len()];
+        self.order.iter().enumerate().for_each(|(place, &number)| places[number] = place);
+        let places: Vec<_> =
+            identities.iter().map(|it| self.known.get(it).map(|&number| places[number])).collect();
+        // SVG cannot reorder elements, so one that has changed its depth needs a new track.
+        let places = longest_rising(&places);
+
+        let (earlier, mut passed) = (std::mem::take(&mut self.order), 0);
+        for ((element, identity), place) in elements.into_iter().zip(identities).zip(places) {
+            let attributes = element.attributes.clone();
+            if let Some(place) = place {
+                self.order.extend(&earlier[passed..=place]);
+                passed = place + 1;
+            } else {
+                self.known.insert(identity, self.tracks.len());
+                self.order.push(self.tracks.len());
+                self.tracks.push(Track { element, poses: Vec::new() });
+            }
+            self.tracks[self.order[self.order.len() - 1]].pose(self.times.len(), attributes);
+        }
+        self.order.extend(&earlier[passed..]);
         self.times.push(time);
-        for mut element in elements {
+    }
+
+    fn steady_numbers(&mut self, elements: &mut [Element], counts: bool) {
+        let mut earlier = std::mem::take(&mut self.texts);
+        for element in elements.iter_mut().filter(|element| !element.content.is_empty()) {
             let slot = (element.origin.clone(), element.key);
-            let is_recount =
-                |text: &String| without_numbers(text) == without_numbers(&element.content);
-            if let Some(text) = earlier_texts.remove(&slot).filter(|it| !counts && is_recount(it)) {
+            if let Some(text) = earlier.remove(&slot).filter(|_| !counts)
+                && without_numbers(&text) == without_numbers(&element.content)
+            {
                 element.content = text;
             }
-            self.texts.insert(slot.clone(), element.content.clone());
-            let attributes = element.attributes.clone();
-            let number = *self.known.entry((slot, fixed_part(&element))).or_insert_with(|| {
-                self.tracks.push(Track { element, poses: Vec::new(), behind: BTreeSet::new() });
-                self.tracks.len() - 1
-            });
-            let track = &mut self.tracks[number];
-            track.behind.extend(previous.replace(number));
-            match track.poses.last_mut() {
-                Some((frames, same)) if frames.end == frame && *same == attributes => {
-                    frames.end += 1
-                }
-                _ => track.poses.push((frame..frame + 1, attributes)),
-            }
+            self.texts.insert(slot, element.content.clone());
         }
     }
 
     pub fn write(&self) -> String {
-        let tracks = self.back_to_front().into_iter().map(|number| &self.tracks[number]);
+        let tracks = self.order.iter().map(|&number| &self.tracks[number]);
         let tracks: Vec<_> = tracks.map(|track| (track, track.appearances())).collect();
         let layers = tracks.chunk_by(|one, next| one.0.element.origin == next.0.element.origin);
         let layers = layers.map(|layer| {
@@ -73,23 +86,6 @@ impl Film {
             element::shifted(&layer[0].0.element.origin, groups.collect())
         });
         layers.collect()
-    }
-
-    /// An order that suits every frame: each track after all that have lain behind it.
-    fn back_to_front(&self) -> Vec<usize> {
-        let (mut order, mut met) = (Vec::new(), vec![false; self.tracks.len()]);
-        for first in 0..self.tracks.len() {
-            let mut pending = vec![(first, false)];
-            while let Some((number, is_ready)) = pending.pop() {
-                if is_ready {
-                    order.push(number);
-                } else if !std::mem::replace(&mut met[number], true) {
-                    pending.push((number, true));
-                    pending.extend(self.tracks[number].behind.iter().rev().map(|&it| (it, false)));
-                }
-            }
-        }
-        order
     }
 
     fn time(&self, frame: usize) -> u32 {
@@ -133,10 +129,36 @@ impl Film {
 }
 
 impl Track {
+    fn pose(&mut self, frame: usize, attributes: Vec<Attribute>) {
+        match self.poses.last_mut() {
+            Some((frames, same)) if frames.end == frame && *same == attributes => frames.end += 1,
+            _ => self.poses.push((frame..frame + 1, attributes)),
+        }
+    }
+
     fn appearances(&self) -> Vec<Range<usize>> {
         let unbroken = self.poses.chunk_by(|one, next| one.0.end == next.0.start);
         unbroken.map(|poses| poses[0].0.start..poses[poses.len() - 1].0.end).collect()
     }
+}
+
+/// Keeps as many of the places as can be kept in rising order, and forgets the others.
+fn longest_rising(places: &[Option<usize>]) -> Vec<Option<usize>> {
+    // For each length, where the lowest run of that length ends.
+    let (mut ends, mut before) = (Vec::<usize>::new(), vec![None; places.len()]);
+    for (index, place) in places.iter().enumerate().filter(|(_, place)| place.is_some()) {
+        let length = ends.partition_point(|&end| places[end] < *place);
+        before[index] = ends[..length].last().copied();
+        match ends.get_mut(length) {
+            Some(end) => *end = index,
+            None => ends.push(index),
+        }
+    }
+    let mut kept = vec![None; places.len()];
+    for index in std::iter::successors(ends.pop(), |&index| before[index]) {
+        kept[index] = places[index];
+    }
+    kept
 }
 
 /// Only numbers can glide. Where anything else changes, another element takes over.
@@ -150,4 +172,28 @@ fn fixed_part(element: &Element) -> String {
 
 fn without_numbers(text: &str) -> String {
     text.chars().filter(|&letter| !tween::is_numeric(letter)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_frame_keeps_its_own_order_and_only_what_changes_depth_is_written_again() {
+        let frames = [&[0, 1, 2, 3][..], &[3, 0, 1, 2], &[0, 4, 2]];
+        let mut film = Film::default();
+        for shapes in frames {
+            let element = |&nth| {
+                let (origin, attributes, content) = Default::default();
+                Element { origin, key: ("", nth, "", 0), tag: "rect", attributes, content }
+            };
+            film.add(0, shapes.iter().map(element).collect(), true);
+        }
+        for (frame, shapes) in frames.iter().enumerate() {
+            let tracks = film.order.iter().map(|&number| &film.tracks[number]);
+            let shown = tracks.filter(|it| it.appearances().iter().any(|it| it.contains(&frame)));
+            assert_eq!(shown.map(|track| track.element.key.1).collect::<Vec<_>>(), *shapes);
+        }
+        assert_eq!(film.tracks.len(), 6);
+    }
 }

@@ -5,5 +5,6 @@ mod course;
 mod epochs;
 mod glides;
 mod layout;
+mod pictures;
 mod support;
 mod words;

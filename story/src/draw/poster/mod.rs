@@ -165,7 +165,7 @@ impl Subject<'_> {
         canvas.text(Tone::Soft, clock, Label::new(precise_clock(at)).size(12.0).mono().ending());
     }
 
-    fn scene(&self, side: usize, Moment { step, at, motion }: Moment) -> Scene<'_> {
+    pub(super) fn scene(&self, side: usize, Moment { step, at, motion }: Moment) -> Scene<'_> {
         let resting = at == self.telling.step_time(step);
         Scene {
             side: &self.telling.sides[side],

@@ -1,5 +1,6 @@
 //! A sequence diagram of the latest messages. Routine heartbeats fold into one row.
 
+mod mermaid;
 mod rows;
 
 use partiscope_sim::protocol::Message;
@@ -7,6 +8,7 @@ use partiscope_sim::scenario::MemberIndex;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::{EventId, LaneState, What};
 
+pub use self::mermaid::mermaid;
 use self::rows::{Heartbeats, Row};
 use super::canvas::Canvas;
 use super::geometry::{point, polyline};
@@ -116,7 +118,7 @@ fn stopped_members(canvas: &mut Canvas, side: &Side, lines: &Lifelines, row: Are
     }
 }
 
-fn heartbeats(canvas: &mut Canvas, scene: &Scene, run: &Heartbeats, row: Area) {
+fn heartbeat_words(scene: &Scene, run: &Heartbeats) -> String {
     let language = scene.language;
     let mut parts = vec![language.count("count.heartbeats", run.count)];
     if run.lost > 0 {
@@ -126,13 +128,23 @@ fn heartbeats(canvas: &mut Canvas, scene: &Scene, run: &Heartbeats, row: Area) {
     let senders: Vec<_> =
         run.senders.iter().map(|&member| scene.side.member_name(member).to_owned()).collect();
     parts.push(language.fill("sequence.from", &[("members", &language.list(&senders))]));
+    parts.join(" · ")
+}
+
+fn heartbeats(canvas: &mut Canvas, scene: &Scene, run: &Heartbeats, row: Area) {
     let band = row.inset(0.0, 2.5);
     canvas.rect("band", Tone::Soft, band, 6.0);
     canvas.text(
         Tone::Soft,
         band.centre(),
-        Label::new(parts.join(" · ")).centred().fit(band.width - 8.0),
+        Label::new(heartbeat_words(scene, run)).centred().fit(band.width - 8.0),
     );
+}
+
+fn arrow_words(scene: &Scene, message: &Message) -> String {
+    let gist = gist(scene.side, message, scene.language)
+        .map_or(String::new(), |gist| format!(" · {gist}"));
+    format!("{}{gist}", message_label(message))
 }
 
 fn arrow(
@@ -162,9 +174,7 @@ fn arrow(
         polyline(&[tip.shifted(back, -3.5), tip, tip.shifted(back, 3.5)])
     };
     canvas.path("stroke", tone, head);
-    let gist = gist(scene.side, message, scene.language)
-        .map_or(String::new(), |gist| format!(" · {gist}"));
-    let label = Label::new(format!("{}{gist}", message_label(message))).mono().ending();
+    let label = Label::new(arrow_words(scene, message)).mono().ending();
     canvas.styled_text(
         "label haloed",
         tone,
