@@ -39,7 +39,7 @@ final class Application extends Program implements ConsumerRebalanceListener {
             settling = true;
         } else if (order.startsWith("seek ")) {
             Threads.runOrExit(() ->
-                seeks.add(Scenario.JSON.readValue(order.split(" ", 2)[1], Scenario.Reposition.class)));
+                seeks.add(Studio.JSON.readValue(order.split(" ", 2)[1], Scenario.Reposition.class)));
         } else {
             super.obey(order);
         }

@@ -22,7 +22,7 @@ final class Cast {
         for (int index = 0; index < actions.size(); index++) {
             JsonNode launch = actions.get(index).verb().at("/start/launch");
             if (!launch.isMissingNode()) {
-                enlist(actions.get(index), Scenario.JSON.convertValue(launch, Scenario.Launch.class),
+                enlist(actions.get(index), Studio.JSON.convertValue(launch, Scenario.Launch.class),
                     actions.subList(index, actions.size()));
             }
         }

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A JVM that the recorder started. It takes orders on standard input and reports events on standard output. */
-final class Child implements AutoCloseable {
+public final class Child implements AutoCloseable {
     private static final String READY = "ready";
 
     private final Process process;
@@ -20,7 +20,8 @@ final class Child implements AutoCloseable {
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
 
     /** Returns once the child has called {@link #reportReady}. */
-    Child(Class<?> main, List<String> options, List<String> arguments, Consumer<Event> events) throws Exception {
+    public Child(Class<?> main, List<String> options, List<String> arguments, Consumer<Event> events)
+            throws Exception {
         List<String> command = new ArrayList<>();
         command.addAll(List.of("java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData",
             "-Dfile.encoding=UTF-8", "-cp", System.getProperty("java.class.path")));
@@ -42,16 +43,21 @@ final class Child implements AutoCloseable {
         ready.get(3, TimeUnit.MINUTES);
     }
 
-    void order(String line) {
+    public void order(String line) {
         orders.println(line);
     }
 
     /** Java itself can send only the signals that end a process. */
-    void signal(String name) throws IOException, InterruptedException {
+    public void signal(String name) throws IOException, InterruptedException {
         String kill = "kill -" + name + " " + process.pid();
         if (process.isAlive() && new ProcessBuilder("sh", "-c", kill).start().waitFor() != 0) {
             throw new IOException(kill + " failed");
         }
+    }
+
+    /** Completes when the process has ended. */
+    public CompletableFuture<?> exit() {
+        return process.onExit();
     }
 
     /** Sends SIGKILL. Going through the handle leaves the child's last words readable. */
@@ -60,16 +66,16 @@ final class Child implements AutoCloseable {
         process.toHandle().destroyForcibly();
     }
 
-    static void reportReady() {
+    public static void reportReady() {
         System.out.println(READY);
     }
 
-    static void report(Event event) {
+    public static void report(Event event) {
         System.out.println(event.line());
     }
 
     /** Hands over each line of standard input, and returns when the parent has gone. */
-    static void obey(Consumer<String> orders) {
+    public static void obey(Consumer<String> orders) {
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).lines().forEach(orders);
     }
 }

@@ -5,17 +5,17 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** Something that one process saw, stamped where it happened. It travels between processes as a line. */
-record Event(long micros, String text) {
+public record Event(long micros, String text) {
     /** The one clock that all processes on a machine share. */
-    static long clock() {
+    public static long clock() {
         return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     }
 
-    static void sleepUntil(long micros) throws InterruptedException {
+    public static void sleepUntil(long micros) throws InterruptedException {
         Thread.sleep(Math.max(0, (micros - clock() + 999) / 1000));
     }
 
-    static Event now(String text) {
+    public static Event now(String text) {
         return new Event(clock(), text);
     }
 
@@ -28,7 +28,7 @@ record Event(long micros, String text) {
         return micros + " " + text;
     }
 
-    List<String> words() {
+    public List<String> words() {
         return List.of(text.split(" "));
     }
 }

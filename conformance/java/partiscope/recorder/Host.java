@@ -13,7 +13,7 @@ final class Host {
 
     public static void main(String[] arguments) throws Exception {
         Tap.install();
-        Role role = Scenario.JSON.readValue(arguments[0], Role.class);
+        Role role = Studio.JSON.readValue(arguments[0], Role.class);
         rehearse(role.bootstrap(), role.launch().config().protocol(), Long.parseLong(arguments[1]));
         Program program = Program.of(role, Child::report);
         Child.reportReady();

@@ -42,7 +42,7 @@ final class Pod {
     }
 
     void prepareJvm(Role role, long sessionTimeout, Consumer<Event> events) throws Exception {
-        List<String> arguments = List.of(Scenario.JSON.writeValueAsString(role), String.valueOf(sessionTimeout));
+        List<String> arguments = List.of(Studio.JSON.writeValueAsString(role), String.valueOf(sessionTimeout));
         STARTING.acquire();
         try {
             child = new Child(Host.class, List.of("-Xmx96m", "-Xms16m"), arguments, events);

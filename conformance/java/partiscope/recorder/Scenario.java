@@ -1,9 +1,6 @@
 package partiscope.recorder;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.kafka.common.TopicPartition;
@@ -11,11 +8,6 @@ import org.apache.kafka.common.TopicPartition;
 /** A resolved scenario, as {@code sim-core/src/scenario/model.rs} serialises it. Times are microseconds. */
 record Scenario(long duration, BrokerConfig broker, List<Topic> topics, List<Group> groups, List<Member> members,
                 List<Action> actions) {
-    /** Refuses a key that it does not know, so that no part of a scenario goes unplayed in silence. */
-    static final ObjectMapper JSON = new ObjectMapper()
-        .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-        .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-
     /** {@code consumer} and {@code share} are null at Kafka's defaults. */
     record BrokerConfig(long initialRebalanceDelay, long minSessionTimeout, long maxSessionTimeout,
                         long maxGroupSize, ConsumerGroups consumer, ShareGroups share) {

@@ -11,9 +11,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 final class Take {
     private static final long DEFAULT_BROKER_HEARTBEAT_MICROS = 5_000_000;
 
-    /** {@code delay} is the longest that the machine held anything up, in microseconds. */
-    record Result(long delay, List<String> lines) { }
-
     private final Scenario scenario;
     private final String prefix;
     private final Broker broker;
@@ -32,7 +29,7 @@ final class Take {
         cast = new Cast(scenario);
     }
 
-    Result play(LoadProbe probe, long delayLimit) throws Exception {
+    Studio.Result play(LoadProbe probe, long delayLimit) throws Exception {
         for (Pod pod : cast.pods) {
             prepare(pod);
         }
@@ -61,7 +58,7 @@ final class Take {
         cast.pods.forEach(Pod::dismiss);
         lines.addAll(journal.lines(zero));
         lines.addAll(offsets);
-        return new Result(watch.worstDelay(), lines);
+        return new Studio.Result(watch.worstDelay(), lines);
     }
 
     private void prepare(Pod pod) throws Exception {
@@ -148,11 +145,11 @@ final class Take {
                 workload.grow(topic, body.get("partitions").asInt());
                 note(scenario.topics().get(topic).name(), Event.now("grown " + body.get("partitions")));
             }
-            case "produce" -> workload.produce(Scenario.JSON.treeToValue(body, Scenario.Produce.class));
+            case "produce" -> workload.produce(Studio.JSON.treeToValue(body, Scenario.Produce.class));
             case "seek" -> running(body.get(0).asInt()).forEach(pod -> pod.order("seek " + body.get(1)));
             case "reset" -> {
                 String group = scenario.groups().get(body.get(0).asInt()).name();
-                var reset = Scenario.JSON.treeToValue(body.get(1), Scenario.Reposition.class);
+                var reset = Studio.JSON.treeToValue(body.get(1), Scenario.Reposition.class);
                 note(group, Event.now(workload.reset(prefix + group, reset) ? "reset" : "reset-refused"));
             }
             default -> throw new IllegalArgumentException("cannot play the action " + verb);

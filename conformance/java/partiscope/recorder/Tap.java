@@ -30,6 +30,14 @@ public final class Tap implements SLF4JServiceProvider {
     private static final Set<String> CRY_WOLF = Set.of("state.change.logger", CLIENT + "ConsumerMembershipManager");
     private static final InheritableThreadLocal<BiConsumer<String, Object[]>> LISTENER =
         new InheritableThreadLocal<>();
+    /** Null in a take of consumers. */
+    private static volatile Set<String> chosen;
+
+    /** Hears only these loggers, and prints no errors, because a cluster in trouble logs them all the time. */
+    public static void installFor(Set<String> loggers) {
+        chosen = loggers;
+        install();
+    }
 
     /** Must run before anything logs. */
     static void install() {
@@ -38,13 +46,14 @@ public final class Tap implements SLF4JServiceProvider {
     }
 
     /** Hears the pattern and arguments of what this thread logs, and every thread that it goes on to start. */
-    static void listen(BiConsumer<String, Object[]> listener) {
+    public static void listen(BiConsumer<String, Object[]> listener) {
         LISTENER.set(listener);
     }
 
     @Override
     public ILoggerFactory getLoggerFactory() {
-        return name -> new Logger(name, TAPPED.contains(name) || TRACED.contains(name));
+        return name -> new Logger(name,
+            chosen == null ? TAPPED.contains(name) || TRACED.contains(name) : chosen.contains(name));
     }
 
     @Override
@@ -80,7 +89,7 @@ public final class Tap implements SLF4JServiceProvider {
             BiConsumer<String, Object[]> listener = LISTENER.get();
             if (tapped && listener != null) {
                 listener.accept(pattern, arguments);
-            } else if (level == Level.ERROR && !CRY_WOLF.contains(name)) {
+            } else if (level == Level.ERROR && chosen == null && !CRY_WOLF.contains(name)) {
                 String message = MessageFormatter.basicArrayFormat(pattern, arguments);
                 System.err.println(name + ": " + message + (thrown == null ? "" : " " + thrown));
             }

@@ -1,20 +1,20 @@
 package partiscope.recorder;
 
 /** Background threads whose failure ends the recording, instead of leaving a hole in it. */
-final class Threads {
+public final class Threads {
     private Threads() { }
 
-    interface Task {
+    public interface Task {
         void run() throws Exception;
     }
 
-    static void start(Task task) {
+    public static void start(Task task) {
         Thread thread = new Thread(() -> runOrExit(task));
         thread.setDaemon(true);
         thread.start();
     }
 
-    static void runOrExit(Task task) {
+    public static void runOrExit(Task task) {
         try {
             task.run();
         } catch (Exception failure) {
