@@ -11,6 +11,8 @@ pub mod view;
 #[cfg(feature = "tools")]
 pub mod assignors;
 #[cfg(feature = "tools")]
+pub mod keys;
+#[cfg(feature = "tools")]
 pub mod tools;
 
 /// A line of a recording or of the index that cannot be read.

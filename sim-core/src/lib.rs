@@ -30,6 +30,8 @@ mod log;
 mod network;
 mod world;
 
+pub use log::partition_for_key;
+
 /// False only in the page's lean build, which must fit the byte budget. Everything always compiles:
 /// what stands behind `if FULL` is merely left out of that build by the linker.
 pub const FULL: bool = !cfg!(feature = "lean");

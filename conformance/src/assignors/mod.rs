@@ -4,17 +4,17 @@ mod problem;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use partiscope_sim::assignor::{Assignor, ServerAssignor};
 use partiscope_sim::partition::Partition;
 use serde::Deserialize;
 
 pub use self::problem::{Problem, Solver, write_assignment};
+use crate::tools::oracle::{self, Report};
 
 /// The Java class that answers.
-pub const ORACLE: &str = "partiscope.assignors.Oracle";
+const ORACLE: &str = "partiscope.assignors.Oracle";
 
 const LEGEND: &str = "\
 # Written by `cargo xtask record assignors`: do not edit. One problem a line.
@@ -41,11 +41,11 @@ pub fn recording_path(assignor: Solver) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assignors/{}.txt", String::from(assignor)))
 }
 
-/// Rewrites every recording. `oracle` makes the command that runs [`ORACLE`].
-pub fn record(oracle: impl Fn() -> Command) -> Result<()> {
+/// Rewrites every recording.
+pub fn record() -> Result<()> {
     for assignor in Solver::all() {
         let problems = problems(assignor);
-        let Report { kafka, verdicts } = ask(oracle(), &problems)?;
+        let Report::<Verdict> { kafka, verdicts } = oracle::ask(ORACLE, &problems)?;
         let mut text =
             format!("# Apache Kafka {kafka}, {} assignor.\n{LEGEND}", String::from(assignor));
         for (problem, verdict) in problems.iter().zip(verdicts) {
@@ -62,22 +62,6 @@ pub fn record(oracle: impl Fn() -> Command) -> Result<()> {
         std::fs::write(&path, text).with_context(|| format!("writing {}", path.display()))?;
     }
     Ok(())
-}
-
-fn ask(mut oracle: Command, problems: &[Problem]) -> Result<Report> {
-    let mut child =
-        oracle.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().context("starting Java")?;
-    let sent = serde_json::to_writer(child.stdin.take().context("Java has no input")?, problems);
-    let output = child.wait_with_output()?;
-    ensure!(output.status.success(), "{ORACLE} failed: {}", output.status);
-    sent?;
-    Ok(serde_json::from_slice(&output.stdout)?)
-}
-
-#[derive(Deserialize)]
-struct Report {
-    kafka: String,
-    verdicts: Vec<Verdict>,
 }
 
 #[derive(Deserialize)]

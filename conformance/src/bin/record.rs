@@ -2,24 +2,25 @@
 
 use std::fs;
 use std::num::NonZeroUsize;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use partiscope_conformance::assignors;
 use partiscope_conformance::recording::Recording;
 use partiscope_conformance::tools::catalogue::{self, Run};
 use partiscope_conformance::tools::{recorder, report};
+use partiscope_conformance::{assignors, keys};
 
-/// The name that stands for the assignor problems.
-const ASSIGNORS: &str = "assignors";
+/// A name that stands for problems put to Kafka's own classes, and what records their answers.
+type Oracle = (&'static str, fn() -> Result<()>);
+
+const ORACLES: &[Oracle] = &[("assignors", assignors::record), ("keys", keys::record)];
 const TAKES: usize = 3;
 
 /// Plays scenarios on a real broker, writes their recordings, and compares the simulator with them.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask record")]
 struct Arguments {
-    /// A run (join.eager), all variants of a file (join), any scenario file, or `assignors`
+    /// A run (join.eager), all variants of a file (join), any scenario file, `assignors` or `keys`
     /// [default: everything]
     #[arg(value_name = "NAME|FILE")]
     wanted: Vec<String>,
@@ -49,15 +50,15 @@ fn main() -> std::process::ExitCode {
 
 fn perform(mut arguments: Arguments) -> Result<()> {
     let everything = arguments.wanted.is_empty();
-    let oracle = arguments.wanted.extract_if(.., |name| name == ASSIGNORS).count() > 0;
+    let is_oracle = |word: &mut String| ORACLES.iter().any(|(name, _)| name == word);
+    let oracles: Vec<_> = arguments.wanted.extract_if(.., is_oracle).collect();
     let runs = if everything { catalogue::all()? } else { catalogue::select(&arguments.wanted)? };
-    if (everything || oracle) && !arguments.replay && !arguments.smoke {
-        assignors::record(|| {
-            let mut java = Command::new("java");
-            java.arg(assignors::ORACLE);
-            java
-        })?;
-        println!("Recorded the assignors: `cargo test -p partiscope-conformance` compares them");
+    for (name, record) in ORACLES {
+        let wanted = everything || oracles.iter().any(|word| word == name);
+        if wanted && !arguments.replay && !arguments.smoke {
+            record()?;
+            println!("Recorded the {name}: `cargo test -p partiscope-conformance` compares them");
+        }
     }
 
     let (mut differing, mut totals) = (0, report::Totals::default());

@@ -1,5 +1,6 @@
 //! Finding scenario files in the checkout, and playing them on real Kafka.
 
 pub mod catalogue;
+pub mod oracle;
 pub mod recorder;
 pub mod report;
