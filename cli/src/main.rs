@@ -12,7 +12,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, Parser};
+use partiscope_sim::scenario;
 use partiscope_sim::summary::Node;
+use partiscope_story::narrate::check_captions;
 use partiscope_story::text::Language;
 
 use console::{note, print};
@@ -141,7 +143,11 @@ fn run(options: &RunOptions) -> Result<Status> {
 }
 
 fn check(file: &Path) -> Result<Status> {
-    let played = play::file(file, &|_, _| Ok(()))?;
+    let played = play::with_text(file, |name, text| {
+        let played = play::variants(name, scenario::read(text)?, &|_, _| Ok(()))?;
+        check_captions(text)?;
+        Ok(played)
+    })?;
     let status = verdict(&played);
     let Played { name, expectations, unmet, .. } = played;
     print(&match (expectations, unmet.len()) {

@@ -18,4 +18,5 @@ pub mod svg;
 pub mod telling;
 pub mod text;
 pub mod timeline;
+pub mod why;
 pub mod within;

@@ -86,6 +86,8 @@ fn unused_member_tables(
 }
 
 fn merge_variants(mut base: Table) -> Result<Vec<(String, Table)>, Error> {
+    // They are for whoever tells the run.
+    base.remove("captions");
     let variants = base.remove("variants");
     layers::normalise(&mut base)?;
     let variants = variants.as_ref().map(Item::table).transpose()?;

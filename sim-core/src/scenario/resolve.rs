@@ -10,7 +10,7 @@ use super::{schedule, topics, workload};
 use crate::document::{Error, Item, Table, Value};
 use crate::time::Time;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "version",
     "title",
     "seed",
@@ -23,6 +23,7 @@ const KEYS: [&str; 12] = [
     "actions",
     "expect",
     "variants",
+    "captions",
 ];
 
 pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenario, Error> {
@@ -32,8 +33,10 @@ pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenar
     }
     root.allow_only(&KEYS)?;
     root.require("version")?;
-    if let Some(nested) = root.get("variants") {
-        return Err(nested.error("a variant cannot have `variants` of its own"));
+    if let Some(nested) = root.get("variants").or(root.get("captions")) {
+        return Err(
+            nested.error(alloc::format!("a variant cannot have `{}` of its own", nested.key))
+        );
     }
     if let Some(producers) = root.get("producers") {
         return Err(not_simulated(producers, "`producers`"));

@@ -33,7 +33,7 @@ pub enum Moment {
 }
 
 impl Anchor {
-    pub(super) fn read(id: &str, item: &Item, previous: Option<&str>) -> Result<Self, Error> {
+    pub(crate) fn read(id: &str, item: &Item, previous: Option<&str>) -> Result<Self, Error> {
         let mut anchor = Self {
             id: id.to_owned(),
             line: item.line,

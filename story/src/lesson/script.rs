@@ -23,6 +23,8 @@ pub struct Lesson {
     pub figures: Vec<&'static str>,
     /// Whether the lanes fold long quiet stretches.
     pub fold: bool,
+    /// Whether it was written for a scenario that has no lesson.
+    pub narrated: bool,
     pub controls: Vec<Control>,
     pub steps: Vec<Step>,
     /// One for each step, in order, and then the marks.
@@ -46,6 +48,7 @@ impl Lesson {
             scenario: scenario.to_owned(),
             figures: each(table.list("figures")?, |item| Ok(FIGURES[item.choice(FIGURES)?]))?,
             fold: table.optional("fold", Item::bool)?.unwrap_or(true),
+            narrated: false,
             controls: each(table.list("what_if")?, Control::read)?,
             steps: Vec::new(),
             anchors: Vec::new(),

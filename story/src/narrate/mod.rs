@@ -3,6 +3,7 @@
 //! [`tell`] runs a scenario and chooses its steps, and [`prose`] words them in one language.
 
 mod beats;
+mod captions;
 mod narrator;
 mod plot;
 mod staging;
@@ -19,6 +20,11 @@ use crate::telling::Telling;
 /// Runs each variant once. A page uses a [`Narrator`] instead, to stay responsive.
 pub fn tell(scenario: &str) -> Result<Telling, Error> {
     Narrator::new(scenario)?.finish()
+}
+
+/// The simulator ignores captions, so this finds what is wrong with them, if there are any.
+pub fn check_captions(scenario: &str) -> Result<(), Error> {
+    if captions::read(scenario)?.is_empty() { Ok(()) } else { tell(scenario).map(drop) }
 }
 
 /// The names of the groups that a telling can be about.

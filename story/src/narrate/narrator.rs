@@ -4,7 +4,7 @@ use partiscope_sim::document::Error;
 use partiscope_sim::run::{Options, Runner, TooMuchWork};
 use partiscope_sim::scenario::{self, Variant};
 
-use super::staging;
+use super::{captions, staging};
 use crate::side::Side;
 use crate::telling::{Misses, Telling};
 
@@ -28,6 +28,7 @@ impl Narrator {
         if variants.iter().any(|variant| variant.scenario.groups.is_empty()) {
             return Err(Error::new(None, "there is nothing to show without a group"));
         }
+        captions::read(text)?;
         let (sides, unmet) = (Vec::new(), Vec::new());
         Ok(Self { text: text.to_owned(), variants, runner: None, sides, unmet })
     }

@@ -1,6 +1,6 @@
 //! Gathers the beats of all sides into moments, and chooses the few that become steps.
 
-use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use partiscope_sim::sort;
@@ -48,38 +48,32 @@ pub fn lead(beats: &[Beat]) -> &Beat {
     beats.iter().fold(&beats[0], |best, beat| if beat.kind < best.kind { beat } else { best })
 }
 
-/// Keeps the first time that each thing happens, and each side's longest and last recovery. Second
-/// and third times fill what room is left.
+/// Keeps the first time that each thing happens, and each side's worst and last recovery. The
+/// earliest of the others fill what room is left, so that the beginning is told in full.
 fn choose(beats: &[Beat], moments: &[Range<usize>]) -> Vec<Range<usize>> {
-    let mut seen: Vec<((usize, &str), usize)> = Vec::new();
-    let mut repeats = Vec::new();
+    let (mut seen, mut needed) = (BTreeSet::new(), Vec::new());
     for moment in moments {
-        let lead = lead(&beats[moment.clone()]);
-        let known = seen.iter().position(|(key, _)| *key == (lead.side, lead.tag));
-        let place = known.unwrap_or_else(|| {
-            seen.push(((lead.side, lead.tag), 0));
-            seen.len() - 1
-        });
-        repeats.push(seen[place].1);
-        seen[place].1 += 1;
+        let known = seen.len();
+        seen.extend(beats[moment.clone()].iter().map(|beat| (beat.side, beat.tag)));
+        needed.push(seen.len() > known);
     }
     for side in 0..=beats.iter().map(|beat| beat.side).max().unwrap_or(0) {
         let recovers =
             |&beat: &usize| (beats[beat].side, beats[beat].kind) == (side, Kind::Recovery);
-        let recoveries = || (0..beats.len()).filter(recovers);
-        let longest = recoveries().min_by_key(|&beat| Reverse(beats[beat].lasts));
-        for beat in [longest, recoveries().next_back()].into_iter().flatten() {
-            repeats[moments.partition_point(|moment| moment.end <= beat)] = 0;
+        let recoveries: Vec<_> = (0..beats.len()).filter(recovers).collect();
+        let stands_out = |&&beat: &&usize| beats[beat].lasts > beats[recoveries[0]].lasts * 2;
+        let worst = recoveries.iter().filter(stands_out).max_by_key(|&&beat| beats[beat].lasts);
+        for &beat in worst.into_iter().chain(recoveries.last()) {
+            needed[moments.partition_point(|moment| moment.end <= beat)] = true;
         }
     }
-    let firsts = repeats.iter().filter(|&&repeats| repeats == 0).count();
-    let mut order: Vec<_> = (0..moments.len()).collect();
-    sort::by_key(&mut order, |&index| match repeats[index] {
-        0 => (Some(Reverse(lead(&beats[moments[index].clone()]).kind)), Reverse(index)),
-        _ => (None, Reverse(index)),
+    let mut kept: Vec<_> = (0..moments.len()).collect();
+    sort::by_key(&mut kept, |&index| {
+        let kind = needed[index].then(|| lead(&beats[moments[index].clone()]).kind);
+        (kind.is_none(), kind)
     });
-    let room = firsts.clamp(ENOUGH_MOMENTS, MOST_STEPS - 2);
-    let mut kept = order.split_off(order.len() - room);
+    let wanted = needed.iter().filter(|&&needed| needed).count();
+    kept.truncate(wanted.clamp(ENOUGH_MOMENTS, MOST_STEPS - 2));
     sort::ascending(&mut kept);
     kept.into_iter().map(|index| moments[index].clone()).collect()
 }

@@ -6,6 +6,7 @@ use partiscope_sim::document::Error;
 use partiscope_sim::scenario::{Launch, Scenario};
 use partiscope_sim::time::Time;
 
+use super::captions;
 use super::plot::{Plot, lead};
 use crate::explain::tags;
 use crate::figures::summary_value;
@@ -58,7 +59,13 @@ pub fn traces_routine(scenario: &Scenario) -> bool {
 }
 
 pub fn stage(text: &str, sides: Vec<Side>, unmet: Misses) -> Result<Telling, Error> {
-    let (anchors, focuses): (Vec<_>, Vec<_>) = own_steps(&sides).into_iter().unzip();
+    let captions = captions::read(text)?;
+    captions.iter().try_for_each(|caption| caption.check_member(&sides))?;
+    let (anchors, focuses): (Vec<_>, Vec<_>) = if captions.is_empty() {
+        plotted_steps(&sides).into_iter().unzip()
+    } else {
+        captions.into_iter().map(|caption| (caption.anchor, caption.focus)).unzip()
+    };
     let panels = panels(&sides);
     let step = |(anchor, focus): (&Anchor, _)| Step {
         id: anchor.id.clone(),
@@ -71,6 +78,7 @@ pub fn stage(text: &str, sides: Vec<Side>, unmet: Misses) -> Result<Telling, Err
         scenario: text.to_owned(),
         figures: figures(&sides),
         fold: true,
+        narrated: true,
         controls: Vec::new(),
         steps: anchors.iter().zip(focuses).map(step).collect(),
         anchors,
@@ -81,7 +89,7 @@ pub fn stage(text: &str, sides: Vec<Side>, unmet: Misses) -> Result<Telling, Err
 }
 
 /// Each step's anchor, and whom it highlights.
-fn own_steps(sides: &[Side]) -> Vec<(Anchor, Vec<String>)> {
+fn plotted_steps(sides: &[Side]) -> Vec<(Anchor, Vec<String>)> {
     let plot = Plot::of(sides);
     let mut steps = vec![(Time::ZERO, 0, Vec::new())];
     for moment in &plot.moments {
@@ -96,7 +104,7 @@ fn own_steps(sides: &[Side]) -> Vec<(Anchor, Vec<String>)> {
     steps.push((sides[longest].duration(), longest, Vec::new()));
     let anchor = |(index, (at, side, focus)): (usize, (_, usize, _))| {
         let anchor = Anchor {
-            id: format!("step-{}", index + 1),
+            id: captions::step_id(index),
             line: None,
             variant: Some(sides[side].name.clone()),
             moment: Moment::Time(at),

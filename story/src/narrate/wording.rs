@@ -4,6 +4,7 @@ use partiscope_sim::scenario::{GroupProtocol, Source};
 use partiscope_sim::time::Time;
 
 use super::beats::{Beat, Kind};
+use super::captions;
 use super::plot::{Plot, lead};
 use crate::explain::{note, sentence};
 use crate::lesson::{Passage, Prose};
@@ -22,7 +23,11 @@ pub fn prose(telling: &Telling, language: &Language) -> Prose {
     let mut prose = Prose::default();
     let title = telling.sides.iter().find_map(|side| side.scenario.title.clone());
     prose.title = title.unwrap_or_else(|| language.say("narrate.untitled"));
-    let passages = telling.lesson.steps.iter().zip(writer.steps());
+    let steps = match &captions::read(&telling.lesson.scenario).unwrap_or_default()[..] {
+        [] => writer.steps(),
+        own => own.iter().map(|caption| caption.words(language)).collect(),
+    };
+    let passages = telling.lesson.steps.iter().zip(steps);
     prose.passages = passages
         .map(|(step, (heading, body))| Passage {
             step: step.id.clone(),

@@ -135,7 +135,10 @@ pub(super) fn occurrences(
         return recoveries.map(|pair| plain(pair[1].from)).collect();
     }
     let concerns = |what| {
-        member.is_none_or(|name| tags::member(what).is_some_and(|it| side.member_name(it) == name))
+        side.concerns(what)
+            && member.is_none_or(|name| {
+                tags::member(what).is_some_and(|it| side.member_name(it) == name)
+            })
     };
     let found = side
         .events()

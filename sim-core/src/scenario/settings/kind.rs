@@ -39,6 +39,13 @@ const CLIENT_PACKAGE: &str = "org.apache.kafka.clients.consumer.";
 const SERVER_CLASSES: [&str; 2] = ["UniformAssignor", "RangeAssignor"];
 const SERVER_PACKAGE: &str = "org.apache.kafka.coordinator.group.assignor.";
 
+impl Assignor {
+    /// As a Java client's properties spell it.
+    pub fn class_name(self) -> String {
+        format!("{CLIENT_PACKAGE}{}", ASSIGNOR_CLASSES[self as usize])
+    }
+}
+
 impl Kind {
     /// Java's `int`.
     pub const MAX: u64 = i32::MAX as u64;

@@ -21,6 +21,7 @@ const HEAD: f32 = 30.0;
 const ROW: f32 = 25.0;
 
 struct Lifelines {
+    first_member: MemberIndex,
     first: f32,
     spacing: f32,
     coordinator: f32,
@@ -28,7 +29,7 @@ struct Lifelines {
 
 impl Lifelines {
     fn of(&self, member: MemberIndex) -> f32 {
-        self.first + self.spacing * member as f32
+        self.first + self.spacing * (member - self.first_member) as f32
     }
 }
 
@@ -38,7 +39,7 @@ pub fn draw(scene: &Scene, frame: Area, selected: Option<EventId>) -> Drawing {
     let coordinator = frame.right() - 8.0;
     let spacing = ((coordinator - first - 78.0) / (side.members().len() as f32 - 0.5).max(1.0))
         .min(frame.width * 0.13);
-    let lines = Lifelines { first, spacing, coordinator };
+    let lines = Lifelines { first_member: side.members().start, first, spacing, coordinator };
     let mut body = frame;
     heads(&mut canvas, scene, &lines, body.cut_top(HEAD), frame.bottom());
 

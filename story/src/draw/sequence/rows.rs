@@ -52,7 +52,9 @@ pub(super) fn latest<'a>(scene: &Scene<'a>, most: usize) -> Vec<(Time, Row<'a>)>
             rows.push((at, Row::Heartbeats(run)));
         }
     };
-    for (id, event) in events.iter().enumerate().rev() {
+    for (id, event) in
+        events.iter().enumerate().rev().filter(|(_, it)| scene.side.concerns(&it.what))
+    {
         if let Some(row) = row(scene, id, event) {
             close(&mut rows, &mut folded, event.at);
             rows.push((event.at, row));

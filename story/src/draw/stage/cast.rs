@@ -96,6 +96,11 @@ impl<'a> Cast<'a> {
         &self.snapshot.groups[self.scene.side.group]
     }
 
+    /// Where a member comes among the actors.
+    pub fn place(&self, member: MemberIndex) -> usize {
+        member - self.scene.side.members().start
+    }
+
     pub fn say(&self, key: &str) -> String {
         self.scene.language.say(key)
     }
@@ -297,9 +302,10 @@ impl<'a> Cast<'a> {
             LaneState::Read(_) if slot.holders.len() > 1 => {
                 self.scene.language.count("stage.readers", slot.holders.len() as u64)
             }
-            LaneState::Read(member) => {
-                self.scene.language.fill("stage.read-by", &[("member", self.actors[member].name)])
-            }
+            LaneState::Read(member) => self
+                .scene
+                .language
+                .fill("stage.read-by", &[("member", self.actors[self.place(member)].name)]),
             LaneState::Paused(_) => self.say("stage.paused"),
         }
     }

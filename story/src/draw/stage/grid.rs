@@ -72,7 +72,7 @@ fn partition(canvas: &mut Canvas, cast: &Cast, slot: &Slot, tile: Area) {
     );
     let Some(&holder) = slot.holders.first().filter(|_| !paused) else { return };
     let name = Label::new(slot.label.as_str()).centred();
-    let reader = Label::new(cast.actors[holder].initials.as_str()).bold().centred();
+    let reader = Label::new(cast.actors[cast.place(holder)].initials.as_str()).bold().centred();
     let fits = |label: &Label| label.width().max(11.0) + 2.0 <= tile.width;
     if tile.height >= 30.0 && fits(&name) && fits(&reader) {
         canvas.text(Tone::Soft, tile.at(0.5, 0.3), name);

@@ -174,7 +174,7 @@ pub(super) fn seats(canvas: &mut Canvas, cast: &Cast, area: Area) {
             Tone::Member(seat.id.member),
             centre,
             9.5,
-            cast.actors[seat.id.member].initials.clone(),
+            cast.actors[cast.place(seat.id.member)].initials.clone(),
             seat.awaited,
         );
     }

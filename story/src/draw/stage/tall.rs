@@ -41,7 +41,7 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
     let wires = area.cut_bottom((between * 0.55).max(between.min(36.0)));
     let members = area.cut_bottom(2.0 * radius + words);
 
-    let column = |member| members.column(member, cast.actors.len());
+    let column = |member| members.column(cast.place(member), cast.actors.len());
     let centre = |member| {
         // A member moves left of centre only as far as its words need.
         let half = column(member).width / 2.0;
@@ -72,7 +72,7 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
             cast,
             actor,
             ends(actor),
-            wires.column(actor.member, cast.actors.len()).inset(1.0, 1.0),
+            wires.column(cast.place(actor.member), cast.actors.len()).inset(1.0, 1.0),
         );
     }
 }

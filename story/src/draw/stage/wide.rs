@@ -34,7 +34,7 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
         let row = column.row(index, of);
         row.at_most(column.width, (row.height - (row.height * 0.16 - 4.0).max(5.0)).min(CARD))
     };
-    let actor_card = |member| card(group, member, cast.actors.len());
+    let actor_card = |member| card(group, cast.place(member), cast.actors.len());
     head(canvas, cast, headings.y + 7.0, [topic, group, broker]);
     for (index, slot) in cast.slots.iter().enumerate() {
         let Some(slot) = slot else { continue };
@@ -51,12 +51,12 @@ pub(super) fn draw(canvas: &mut Canvas, cast: &Cast, area: Area) {
         [from, point(broker.x, from.y)]
     };
     for actor in &cast.actors {
-        let room = wires.row(actor.member, cast.actors.len()).inset(3.0, 1.0);
+        let room = wires.row(cast.place(actor.member), cast.actors.len()).inset(3.0, 1.0);
         props::wire(canvas, actor, ends(actor)[0], ends(actor)[1]);
         props::flight(canvas, cast, actor, ends(actor), room);
         member(canvas, cast, actor, actor_card(actor.member));
     }
-    let top = actor_card(0).y.min(card(topic, 0, cast.slots.len().max(1)).y);
+    let top = card(group, 0, cast.actors.len()).y.min(card(topic, 0, cast.slots.len().max(1)).y);
     coordinator(canvas, cast, broker.inset(0.0, (top - broker.y).min(20.0)));
 }
 
