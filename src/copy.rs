@@ -5,8 +5,8 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::js_sys::Array;
-use web_sys::{Blob, BlobPropertyBag, HtmlElement, Url};
+use web_sys::HtmlElement;
+use web_sys::js_sys::encode_uri_component;
 
 use crate::reactive::{Text, effect, live, spawn, text};
 use crate::words::Words;
@@ -59,20 +59,22 @@ pub struct TextFile {
 }
 
 impl TextFile {
-    pub fn address(&self) -> Option<FileAddress> {
-        let options = BlobPropertyBag::new();
-        options.set_type(self.media_type);
-        let parts = Array::of1(&self.content.as_str().into());
-        FileAddress::of(&Blob::new_with_str_sequence_and_options(&parts, &options).ok()?)
+    /// A `data:` address, which works wherever the page does.
+    pub fn address(&self) -> String {
+        data_address(self.media_type, &self.content)
     }
+}
+
+pub fn data_address(media_type: &str, content: &str) -> String {
+    format!("data:{media_type};charset=utf-8,{}", encode_uri_component(content))
 }
 
 /// A button that downloads a file, and then offers its text in case nothing arrived.
 pub fn saveable(words: Words, label: Text, file: Box<dyn Fn() -> Option<TextFile>>) -> AnyView {
-    let (saved, address) = (RwSignal::new(None), StoredValue::new_local(None));
+    let saved = RwSignal::new(None);
     let save = move |_| {
         let Some(file) = file() else { return };
-        address.set_value(file.address().inspect(|address| address.download(&file.name)));
+        download(&file.address(), &file.name);
         saved.set(Some(file));
     };
     let fallback = live(move || {
@@ -90,25 +92,10 @@ pub fn saveable(words: Words, label: Text, file: Box<dyn Fn() -> Option<TextFile
     .into_any()
 }
 
-/// The `blob:` address of a file in memory, until it is dropped.
-pub struct FileAddress(pub String);
-
-impl FileAddress {
-    pub fn of(blob: &Blob) -> Option<Self> {
-        Url::create_object_url_with_blob(blob).ok().map(Self)
-    }
-
-    pub fn download(&self, name: &str) {
-        if let Ok(link) = document().create_element("a") {
-            link.set_attribute("href", &self.0).ok();
-            link.set_attribute("download", name).ok();
-            link.unchecked_into::<HtmlElement>().click();
-        }
-    }
-}
-
-impl Drop for FileAddress {
-    fn drop(&mut self) {
-        Url::revoke_object_url(&self.0).ok();
+pub fn download(address: &str, name: &str) {
+    if let Ok(link) = document().create_element("a") {
+        link.set_attribute("href", address).ok();
+        link.set_attribute("download", name).ok();
+        link.unchecked_into::<HtmlElement>().click();
     }
 }

@@ -6,7 +6,7 @@
 #![warn(clippy::disallowed_methods)]
 
 mod browser;
-pub mod copy;
+mod copy;
 mod diagram;
 mod icons;
 mod loader;

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use partiscope_story::text::Language;
 
-use super::Site;
+use super::address::Page;
+use super::{Site, share};
 use crate::browser::prefers;
 use crate::icons::{self, icon};
 use crate::reactive::live;
@@ -20,6 +21,10 @@ pub fn header(site: Site) -> AnyView {
         let others = Language::codes().filter(|&code| code != current);
         others.map(|code| language_button(site, code)).collect::<Vec<_>>().into_any()
     });
+    let share = match site.address.get_untracked().page() {
+        Page::Lesson(_) | Page::Sandbox => share::link(site),
+        _ => ().into_any(),
+    };
     let switch_theme = move |_| {
         let address = site.address.get_untracked();
         let dark = address
@@ -31,6 +36,7 @@ pub fn header(site: Site) -> AnyView {
         <header class="site-header">
             {site.link("brand", String::new(), vec![brand])}
             <nav>{Vec::from(pages)}</nav>
+            {share}
             {languages}
             <button title=words.say("site.switch-theme") on:click=switch_theme>
                 {icon(icons::THEME)}<span class="wide-only">{words.say("site.theme")}</span>

@@ -10,7 +10,7 @@ use partiscope_story::telling::Telling;
 
 use super::address::Address;
 use super::loading::{unplayable, with_lesson};
-use super::{Site, checked, problem};
+use super::{Site, checked, problem, share};
 use crate::icons::{self, icon};
 use crate::player::{Mode, Move, Playback, Setup, Trim, player};
 use crate::reactive::{Local, effect, live, text};
@@ -71,7 +71,9 @@ fn open(
     } else {
         (Mode::Page, way_on(site, playback, place))
     };
-    player(playback, Trim { mode, eyebrow: eyebrow(site, place.clone()), footnote, exit })
+    let player =
+        player(playback, Trim { mode, eyebrow: eyebrow(site, place.clone()), footnote, exit });
+    if FULL && !embed { vec![player, share::of_lesson(site, playback)].into_any() } else { player }
 }
 
 /// The step and the "what if" values that an address names.

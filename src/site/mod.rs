@@ -9,6 +9,7 @@ mod loading;
 mod problem;
 mod recap;
 mod sandbox;
+mod share;
 
 use std::rc::Rc;
 

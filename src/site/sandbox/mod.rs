@@ -29,6 +29,7 @@ pub fn sandbox(site: Site) -> AnyView {
             <time>{text(move || site.words.language().duration(sandbox.at.get()))}</time>
             <button class="button" on:click=move |_| sandbox.undo()>{site.words.say("sandbox.undo")}</button>
             {tabs::tabs(sandbox)}
+            {super::share::of_scenario(sandbox)}
         </div>
     }
     .into_any()
