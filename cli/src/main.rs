@@ -1,5 +1,6 @@
 //! The `partiscope` command: a thin shell around the simulator.
 
+mod compare;
 mod console;
 mod lesson;
 mod narrate;
@@ -40,6 +41,8 @@ enum Command {
     Svg(picture::SvgOptions),
     /// Print the messages of a scenario or a lesson as a Mermaid sequence diagram
     Mermaid(picture::MermaidOptions),
+    /// Run a scenario's group in five modes against a deploy, a crash, a stall and a scale-out
+    Compare(compare::CompareOptions),
     /// List the lessons
     Lessons {
         /// Print their ids, titles and numbers of steps as JSON
@@ -106,6 +109,7 @@ fn main() -> ExitCode {
         }
         Command::Svg(options) => report(picture::svg(&options).map(|()| Status::Met)),
         Command::Mermaid(options) => report(picture::mermaid(&options).map(|()| Status::Met)),
+        Command::Compare(options) => report(compare::compare(&options).map(|()| Status::Met)),
         Command::Lessons { json, language } => {
             report(lesson::list(&language.load(), json).map(|()| Status::Met))
         }

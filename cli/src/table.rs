@@ -18,10 +18,14 @@ pub fn side_by_side(summaries: &[(String, Node)]) -> String {
     let mut rows = vec![[String::new()].into_iter().chain(names).collect::<Row>()];
     let roots: Vec<_> = summaries.iter().map(|(_, summary)| Some(summary)).collect();
     rows.extend(rows_within(&roots, 0));
+    aligned(&rows)
+}
 
+/// The first column to the left and the others to the right. The first row has every column.
+pub fn aligned(rows: &[Row]) -> String {
     let width =
         |column| rows.iter().filter_map(|row| Some(row.get::<usize>(column)?.width())).max();
-    let widths: Vec<usize> = (0..=summaries.len()).filter_map(width).collect();
+    let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
     rows.iter().map(|row| line(row, &widths)).collect::<Vec<_>>().join("\n")
 }
 

@@ -5,6 +5,7 @@
 #![warn(clippy::disallowed_methods)]
 
 pub mod audit;
+pub mod compare;
 pub mod course;
 pub mod draw;
 pub mod edit;

@@ -1,9 +1,11 @@
 //! Tests of what is made from any scenario: its narration, its "why?" and its comparison.
 
 mod captions;
+mod compare;
 mod narrate;
 #[path = "../../../sim-core/tests/support/random_scenario.rs"]
 mod random_scenario;
+mod rollout;
 mod why;
 
 use partiscope_story::text::Language;
