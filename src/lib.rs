@@ -5,6 +5,7 @@
 // As in the simulator, `clippy.toml` names what would add too many bytes.
 #![warn(clippy::disallowed_methods)]
 
+mod breaker;
 mod browser;
 mod copy;
 mod diagram;

@@ -25,6 +25,8 @@ pub enum Mode {
     Page,
     /// Alone in somebody else's frame.
     Embed,
+    /// Beside the sandbox's editor, which keeps the keyboard.
+    Sandbox,
     /// Plays by itself on the home page.
     Showreel,
 }
@@ -67,6 +69,7 @@ pub fn player(playback: Playback, Trim { mode, eyebrow, footnote, exit }: Trim) 
     let class = match mode {
         Mode::Page => "player page",
         Mode::Embed => "player embed",
+        Mode::Sandbox => "player editable",
         Mode::Showreel => "player showreel",
     };
     let what_if =

@@ -61,6 +61,11 @@ impl Address {
         self
     }
 
+    /// Another page, with the same parameters.
+    pub fn at(self, path: &str) -> Self {
+        Self { path: path.to_owned(), ..self }
+    }
+
     /// Another page, in the same language and theme.
     pub fn to(&self, path: &str) -> Self {
         let bare = Self { path: path.to_owned(), query: String::new() };

@@ -12,7 +12,7 @@ use crate::reactive::live;
 pub fn header(site: Site) -> AnyView {
     let words = site.words;
     let brand = view! { <img src="logo.svg" alt="" /><span>"Partiscope"</span> }.into_any();
-    let pages = [("", "site.lessons"), ("checked", "checked.title")];
+    let pages = [("", "site.lessons"), ("sandbox", "site.sandbox"), ("checked", "checked.title")];
     let pages = pages.map(|(path, name)| {
         site.link("page-link", path.to_owned(), vec![words.say(name).into_any()])
     });

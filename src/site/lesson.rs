@@ -63,8 +63,11 @@ fn open(
             }
         }
     });
-    let evidence = (!embed)
-        .then(|| view! { <p class="evidence">{checked::evidence(site, place.id.clone())}</p> });
+    let evidence = (!embed).then(|| {
+        let links =
+            vec![sandbox_link(site, place.id.clone()), checked::evidence(site, place.id.clone())];
+        view! { <p class="evidence">{links}</p> }
+    });
     let footnote = vec![stray_value(site, playback), evidence.into_any()].into_any();
     let (mode, exit) = if embed {
         (Mode::Embed, way_out(site))
@@ -77,7 +80,7 @@ fn open(
 }
 
 /// The step and the "what if" values that an address names.
-fn position(lesson: &Lesson, address: &Address) -> (usize, Choices) {
+pub fn position(lesson: &Lesson, address: &Address) -> (usize, Choices) {
     let mut choices = lesson.starting_choices();
     for control in &lesson.controls {
         address.get(&control.id).and_then(|name| lesson.choose(&mut choices, &control.id, &name));
@@ -94,6 +97,12 @@ fn address_of(site: Site, playback: Playback) -> Address {
             address.with(&control.id, (stop != control.start).then_some(&control.stops[stop].name))
         },
     )
+}
+
+/// The same step and "what if" values, to be changed freely.
+fn sandbox_link(site: Site, lesson: String) -> AnyView {
+    let href = text(move || site.address.get().at("sandbox").with("lesson", Some(&lesson)).href());
+    view! { <a href=href>{site.words.say("player.sandbox")}</a> }.into_any()
 }
 
 /// Says so when the address asks for a value that a control does not have.
@@ -139,7 +148,7 @@ fn way_on(site: Site, playback: Playback, place: &Place) -> AnyView {
     .into_any()
 }
 
-fn way_out(site: Site) -> AnyView {
+pub fn way_out(site: Site) -> AnyView {
     let href = text(move || site.address.get().with("embed", None).href());
     view! {
         <a class="exit" href=href target="_blank" aria-label=site.words.say("player.open")>

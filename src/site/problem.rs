@@ -69,3 +69,10 @@ pub fn unloadable(site: Site, cause: String) -> AnyView {
     let retry = view! { <button class="button" on:click=|_| drop(window().location().reload())>{site.words.say("problem.retry")}</button> };
     page(site.words.say("problem.unloadable"), text(move || cause.clone()), vec![retry.into_any()])
 }
+
+pub fn unreadable_link(site: Site, cause: Text) -> AnyView {
+    let way =
+        site.link("button", "sandbox".to_owned(), vec![site.words.say("link.go-on").into_any()]);
+    let embed = site.address.get_untracked().is_embed();
+    page(site.words.say("link.unreadable"), cause, Vec::from_iter((!embed).then_some(way)))
+}

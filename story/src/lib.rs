@@ -11,6 +11,8 @@ pub mod draw;
 pub mod edit;
 pub mod explain;
 pub mod figures;
+pub mod form;
+pub mod incident;
 pub mod lesson;
 pub mod link;
 pub mod narrate;

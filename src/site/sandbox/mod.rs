@@ -1,34 +1,45 @@
 //! The sandbox: a scenario of the reader's own, the ways to edit it, and its run.
 
+mod actions;
 mod editor;
+mod field;
+mod form;
+mod keeping;
+mod opening;
+mod running;
 mod state;
 mod tabs;
+mod theatre;
+mod tools;
+mod track;
 
 use leptos::prelude::*;
-use partiscope_story::link;
+pub use opening::sandbox;
 pub use state::{Good, Sandbox};
 
-use super::{Site, problem};
+use self::keeping::Keeper;
+use crate::browser::target_within;
 use crate::reactive::text;
 
-const STARTER: &str = include_str!("starter.toml");
-
-pub fn sandbox(site: Site) -> AnyView {
-    site.entitle(site.words.say("site.sandbox"));
-    let linked = site.address.get().get("s").map(|link| link::decode(&link));
-    let opened = linked.unwrap_or_else(|| Ok(STARTER.to_owned()));
-    let opened = opened.map_err(|error| site.words.now(error.phrase()));
-    let sandbox = match opened.and_then(|text| Good::read(&text).map_err(|e| e.to_string())) {
-        Ok(good) => Sandbox::new(site, good),
-        Err(cause) => return problem::unloadable(site, cause),
+fn page(sandbox: Sandbox, keeper: Keeper) -> AnyView {
+    let undo_keys = move |event: leptos::ev::KeyboardEvent| {
+        // A text field has a history of its own.
+        let typing = target_within(&event, "textarea, input[type=text]").is_some();
+        if typing || !(event.ctrl_key() || event.meta_key()) {
+            return;
+        }
+        match event.key().to_ascii_lowercase().as_str() {
+            "z" if !event.shift_key() => sandbox.undo(),
+            "z" | "y" => sandbox.redo(),
+            _ => return,
+        }
+        event.prevent_default();
     };
-    let title = move || sandbox.good.get().file.variants[0].scenario.title.clone();
     view! {
-        <div class="sandbox">
-            <h1>{text(move || title().unwrap_or_default())}</h1>
-            <time>{text(move || site.words.language().duration(sandbox.at.get()))}</time>
-            <button class="button" on:click=move |_| sandbox.undo()>{site.words.say("sandbox.undo")}</button>
-            {tabs::tabs(sandbox)}
+        <div class="sandbox" tabindex="-1" data-tab=text(move || sandbox.tab.get().id.to_owned()) on:keydown=undo_keys>
+            <div class="sandbox-head">{tools::tools(sandbox)}{keeper.notices()}</div>
+            <div class="bench card">{tabs::tabs(sandbox)}</div>
+            {theatre::theatre(sandbox, false)}
             {super::share::of_scenario(sandbox)}
         </div>
     }

@@ -1,8 +1,10 @@
 //! The ways of working on a scenario.
 
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
-use super::{Sandbox, editor};
+use super::{Sandbox, editor, form};
+use crate::browser::focus;
 use crate::reactive::{live, text};
 
 #[derive(Clone, Copy)]
@@ -13,26 +15,51 @@ pub struct Tab {
 }
 
 impl Tab {
+    pub const TEXT: Self = Self { id: "text", view: editor::editor };
     pub const ALL: &[Self] = &[
         // In the order shown.
-        Self { id: "text", view: editor::editor },
+        Self { id: "form", view: form::form },
+        Self::TEXT,
     ];
 }
 
 pub fn tabs(sandbox: Sandbox) -> AnyView {
-    let buttons = Tab::ALL.iter().map(|&tab| {
-        let chosen = text(move || (sandbox.tab.get().id == tab.id).to_string());
-        let name = text(move || sandbox.site.words.now(&format!("sandbox.tab.{}", tab.id)));
-        view! { <button role="tab" aria-selected=chosen on:click=move |_| sandbox.tab.set(tab)>{name}</button> }
+    let current = Memo::new(move |_| sandbox.tab.get().id);
+    let button = |&tab: &Tab| {
+        let chosen = move || current.get() == tab.id;
+        view! {
+            <button
+                role="tab"
+                id=format!("tab-{}", tab.id)
+                aria-selected=text(move || chosen().to_string())
+                tabindex=text(move || if chosen() { "0" } else { "-1" }.to_owned())
+                on:click=move |_| sandbox.tab.set(tab)
+            >
+                {text(move || sandbox.site.words.now(&format!("sandbox.tab.{}", tab.id)))}
+            </button>
+        }
         .into_any()
-    });
+    };
+    let arrows = move |event: leptos::ev::KeyboardEvent| {
+        let ahead = match event.key().as_str() {
+            "ArrowRight" => 1,
+            "ArrowLeft" => Tab::ALL.len() - 1,
+            _ => return,
+        };
+        let place = Tab::ALL.iter().position(|tab| tab.id == current.get_untracked());
+        let tab = Tab::ALL[(place.unwrap_or(0) + ahead) % Tab::ALL.len()];
+        sandbox.tab.set(tab);
+        let button = document().get_element_by_id(&format!("tab-{}", tab.id));
+        button.iter().for_each(|button| focus(button.unchecked_ref()));
+    };
     let panel = live(move || {
-        let tab = sandbox.tab.get();
-        untrack(|| (tab.view)(sandbox))
+        let name = format!("tab-{}", current.get());
+        let content = untrack(|| (sandbox.tab.get().view)(sandbox));
+        view! { <div role="tabpanel" aria-labelledby=name>{content}</div> }.into_any()
     });
     view! {
-        <div role="tablist">{buttons.collect::<Vec<_>>()}</div>
-        <div role="tabpanel">{panel}</div>
+        <div role="tablist" on:keydown=arrows>{Tab::ALL.iter().map(button).collect::<Vec<_>>()}</div>
+        {panel}
     }
     .into_any()
 }

@@ -25,12 +25,7 @@ pub struct Planned {
     places: Vec<(Vec<Step>, usize)>,
 }
 
-/// The actions of all variants, in the order written.
-pub fn actions(text: &str) -> Result<Vec<Planned>, Error> {
-    Ok(planned(open(text)?.as_item()))
-}
-
-fn planned(root: &Item) -> Vec<Planned> {
+pub(super) fn planned(root: &Item) -> Vec<Planned> {
     let layers = layers(root, None);
     let lists: Vec<_> =
         layers.iter().map(|layer| tree::find(root, &within(layer, &["actions"]))).collect();
@@ -62,14 +57,14 @@ fn read(entry: &Item, place: (Vec<Step>, usize)) -> Option<Planned> {
     Some(Planned { at: time("at")?, verb, target, lasts: time("for"), places: vec![place] })
 }
 
-/// Moves the action that has this place in [`actions`].
+/// Moves the action that has this place in [`super::Written::actions`].
 pub fn move_action(text: &str, action: usize, at: Time) -> Result<String, Error> {
     change(text, action, &|list, place| {
         tree::put(list.get_mut(place)?, &["at"], format_duration(at).into())
     })
 }
 
-/// Removes the action that has this place in [`actions`], with its own comments.
+/// Removes the action that has this place in [`super::Written::actions`], with its own comments.
 pub fn remove_action(text: &str, action: usize) -> Result<String, Error> {
     change(text, action, &|list, place| {
         match list {

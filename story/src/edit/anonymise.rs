@@ -26,7 +26,7 @@ enum Kind {
 type Rename<'a> = &'a mut dyn FnMut(Kind, &str) -> String;
 
 /// Numbers the topics, groups, members, instance ids, producers, variants and record keys, and
-/// drops the title, the comments, action ids, expectations and whatever [`scrub`] does.
+/// drops the title, comments, captions, action ids, expectations and whatever [`scrub`] does.
 ///
 /// New names sort as the old ones did, so assignors break their ties the same way. Random streams
 /// go by name, though, so timers get other phases and figures shift as they do with another `seed`.
@@ -112,7 +112,7 @@ fn walk(item: &mut Item, path: &[&str], rename: Rename) {
     }
     if let Some(table) = item.as_table_like_mut() {
         let dropped: &[&str] = match local {
-            [] => &["title", "expect"],
+            [] => &["title", "expect", "captions"],
             ["actions"] => &["id"],
             _ => &[],
         };

@@ -18,7 +18,7 @@ mod scrub;
 mod tree;
 mod written;
 
-pub use actions::{Planned, VERBS, actions, add_action, move_action, remove_action};
+pub use actions::{Planned, VERBS, add_action, move_action, remove_action};
 pub use anonymise::anonymise;
 use partiscope_sim::document::{Error, Table};
 pub use scrub::{Scrubbed, scrub};

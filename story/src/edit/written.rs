@@ -3,7 +3,7 @@
 use partiscope_sim::document::Error;
 use toml_edit::{DocumentMut, Item, Value};
 
-use super::{layers, open, tree, within};
+use super::{Planned, actions, layers, open, tree, within};
 
 pub struct Written(DocumentMut);
 
@@ -15,18 +15,25 @@ impl Written {
     /// The value that a variant has or inherits, or the file's own: text without its quotes, and
     /// each entry of a list by itself.
     pub fn get(&self, variant: Option<&str>, keys: &[&str]) -> Option<Vec<String>> {
-        let root = self.0.as_item();
-        let own = variant.and_then(|name| tree::get(root, &[&["variants", name], keys].concat()));
-        Some(match own.or_else(|| tree::get(root, keys))?.as_value()? {
+        Some(match self.item(variant, keys)?.as_value()? {
             Value::Array(list) => list.iter().map(plain).collect(),
             value => vec![plain(value)],
         })
     }
 
     pub fn is_list(&self, variant: Option<&str>, keys: &[&str]) -> bool {
+        self.item(variant, keys).is_some_and(Item::is_array)
+    }
+
+    /// The actions of all variants, in the order written.
+    pub fn actions(&self) -> Vec<Planned> {
+        actions::planned(self.0.as_item())
+    }
+
+    fn item(&self, variant: Option<&str>, keys: &[&str]) -> Option<&Item> {
         let root = self.0.as_item();
         let own = variant.and_then(|name| tree::get(root, &[&["variants", name], keys].concat()));
-        own.or_else(|| tree::get(root, keys)).is_some_and(Item::is_array)
+        own.or_else(|| tree::get(root, keys))
     }
 
     /// The variants that have a value of their own.

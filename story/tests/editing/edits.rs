@@ -1,6 +1,7 @@
 //! An edit means what it says and keeps the comments, however the file is written.
 
 use partiscope_sim::time::Time;
+use partiscope_story::edit::Written;
 use partiscope_story::lesson::{Lesson, SCENARIO_FILE, SCRIPT_FILE};
 use partiscope_story::{course, edit};
 use rand::seq::IndexedRandom;
@@ -89,7 +90,8 @@ fn an_action_moves_in_every_variant_that_has_it() {
         let original = Writer::new(seed).scenario();
         let add = |at| edit::add_action(&original, &[("at", at), ("crash", "'A'")]).unwrap();
         let added = add("'77s'");
-        let crash = edit::actions(&added).unwrap().iter().position(|it| it.verb == "crash");
+        let crash =
+            Written::new(&added).unwrap().actions().iter().position(|it| it.verb == "crash");
         let moved = edit::move_action(&added, crash.unwrap(), Time::from_secs(5)).unwrap();
         assert!(meaning(&moved, &[]) == meaning(&add("'5s'"), &[]), "{moved}");
         assert_eq!(comments(&moved), comments(&original), "{moved}");
@@ -103,9 +105,9 @@ fn an_action_moves_in_every_variant_that_has_it() {
 fn removing_every_action_leaves_none_in_any_variant() {
     for seed in 0..SEEDS {
         let mut text = Writer::new(seed).scenario();
-        for left in (0..edit::actions(&text).unwrap().len()).rev() {
+        for left in (0..Written::new(&text).unwrap().actions().len()).rev() {
             text = edit::remove_action(&text, seed as usize % (left + 1)).unwrap();
-            assert_eq!(edit::actions(&text).unwrap().len(), left, "{text}");
+            assert_eq!(Written::new(&text).unwrap().actions().len(), left, "{text}");
         }
         assert!(meaning(&text, &[]).iter().all(|(_, it)| it.actions.is_empty()), "{text}");
     }

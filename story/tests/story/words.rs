@@ -17,7 +17,8 @@ use crate::support::{MISSING, assert_none, languages, openings};
 /// Each phrase's key, and each key with each of its placeholders. Singulars are optional.
 fn outline(language: &Language) -> BTreeSet<String> {
     let mut outline = BTreeSet::new();
-    for (key, phrase) in language.phrases() {
+    // The catalogue of settings has their help in English.
+    for (key, phrase) in language.phrases().filter(|(key, _)| !key.starts_with("setting.")) {
         let key = key.strip_suffix("_one").unwrap_or(key);
         let names = phrase.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
         outline.extend(names.map(|(name, _)| format!("{{{name}}} in {key}")));
