@@ -10,8 +10,10 @@ use crate::draw::poster::{Moment, Sheet};
 use crate::telling::Glide;
 
 const FRAMES_PER_SECOND: f64 = 10.0;
-/// Many steps share this many frames, so that a long story does not make a huge file.
-const MOST_FRAMES: f64 = 240.0;
+/// The glides share this many frames, and those this many shapes, so that neither a long story
+/// nor a large group makes a huge file. With too few frames to go round, steps are cut to.
+const MOST_FRAMES: usize = 240;
+const MOST_SHAPES: usize = 120_000;
 /// Running numbers change in one frame of this many. Faster ones could not be read.
 const FRAMES_PER_COUNT: usize = 3;
 /// Nobody can pause a picture, so it waits for a slow reader: about 200 words a minute. A Korean
@@ -31,9 +33,9 @@ pub fn animated(subject: &Subject, steps: RangeInclusive<usize>, theme: Theme) -
         return super::still(subject, steps.pop().unwrap_or(first), theme);
     };
     let (sheet, mut palette) = (subject.sheet(&steps), Palette::new(theme));
-    let shots = shots(subject, &steps);
-    let film = shoot(subject, sheet, &shots, &mut palette).write();
     let still = Element::all_of(&subject.poster(sheet, resting(subject, last)), &mut palette);
+    let shots = shots(subject, &steps, MOST_FRAMES.min(MOST_SHAPES / still.len()));
+    let film = shoot(subject, sheet, &shots, &mut palette).write();
     let body = format!(
         "{STILLNESS}<g class=\"partiscope-film\">{film}</g>\
          <g class=\"partiscope-still\" display=\"none\">{}</g>",
@@ -45,7 +47,7 @@ pub fn animated(subject: &Subject, steps: RangeInclusive<usize>, theme: Theme) -
 
 /// For each step, the frames of the glide to it, and two that are alike but for the progress mark:
 /// one as the reading begins, and one as it ends. Each has its time in milliseconds.
-fn shots(subject: &Subject, steps: &[usize]) -> Vec<Vec<(u32, Moment)>> {
+fn shots(subject: &Subject, steps: &[usize], most_frames: usize) -> Vec<Vec<(u32, Moment)>> {
     let telling = subject.telling;
     let before = steps[..1].iter().chain(steps).map(|&step| telling.step_time(step));
     // A step that goes back in time is cut to.
@@ -54,10 +56,10 @@ fn shots(subject: &Subject, steps: &[usize]) -> Vec<Vec<(u32, Moment)>> {
         .map(|(from, &step)| telling.glide(from.min(telling.step_time(step)), step))
         .collect();
     let gliding: f64 = glides.iter().map(Glide::seconds).sum();
-    let rate = FRAMES_PER_SECOND.min(MOST_FRAMES / gliding);
+    let rate = FRAMES_PER_SECOND.min(most_frames as f64 / gliding);
     let (mut shots, mut now, mut motion) = (Vec::new(), 0, 0.0);
     for (&step, glide) in steps.iter().zip(&glides) {
-        let (mut shot, frames) = (Vec::new(), (glide.seconds() * rate).ceil() as u32);
+        let (mut shot, frames) = (Vec::new(), (glide.seconds() * rate).round() as u32);
         for frame in 0..frames {
             let seconds = glide.seconds() / f64::from(frames);
             let (at, _) = glide.at(seconds * f64::from(frame));

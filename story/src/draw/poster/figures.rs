@@ -9,7 +9,7 @@ const PADDING: f32 = 9.0;
 const ROW: f32 = 21.0;
 const SINGLE_VALUE: f32 = 26.0;
 const COMPARED_SIZE: f32 = 13.0;
-const NAMES: f32 = 140.0;
+const WIDEST_NAME: f32 = 132.0;
 
 pub(super) fn height(subject: &Subject, step: usize) -> f32 {
     let values = match subject.telling.cast(step).len() {
@@ -43,10 +43,11 @@ pub(super) fn draw(canvas: &mut Canvas, subject: &Subject, moment: Moment, card:
         );
     }
     if cast.len() > 1 {
-        let names = area.cut_left(NAMES);
-        for (row, &side) in cast.iter().enumerate() {
-            let name = fitted(Label::new(subject.side_name(side)).size(12.0), NAMES - 8.0);
-            canvas.text(Tone::Ink, names.row(row + 1, cast.len() + 1).at(0.0, 0.5), name);
+        let name = |&side| fitted(Label::new(subject.side_name(side)).size(12.0), WIDEST_NAME);
+        let names: Vec<_> = cast.iter().map(name).collect();
+        let column = area.cut_left(names.iter().map(Label::width).fold(0.0, f32::max) + 12.0);
+        for (row, name) in names.into_iter().enumerate() {
+            canvas.text(Tone::Ink, column.row(row + 1, cast.len() + 1).at(0.0, 0.5), name);
         }
     }
     for (index, figure) in figures.iter().enumerate() {
