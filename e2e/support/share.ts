@@ -51,8 +51,8 @@ export class Share {
 }
 
 /** Opens the sandbox on a scenario. */
-export async function openScenario(page: Page, scenario: string) {
-  await page.goto(`./#/sandbox?s=1.${deflateSync(scenario).toString("base64url")}`);
+export async function openScenario(page: Page, scenario: string, query = "") {
+  await page.goto(`./#/sandbox?s=1.${deflateSync(scenario).toString("base64url")}${query}`);
 }
 
 /** Puts HTML into a page of somebody else's, which stands beside the site. */

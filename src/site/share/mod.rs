@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use leptos::html::Dialog;
 use leptos::prelude::*;
+use partiscope_sim::time::Time;
 use partiscope_story::lesson::Prose;
 use partiscope_story::svg::{Subject, Theme};
 use partiscope_story::telling::Telling;
@@ -35,10 +36,10 @@ struct Story {
 
 enum Origin {
     Lesson(String),
-    /// `text` is without secrets, and `link` is the same as an address holds it.
+    /// `link` is the text as an address holds it, and `at` is where the reader stands.
     Scenario {
-        text: String,
         link: String,
+        at: Time,
     },
 }
 
@@ -117,7 +118,15 @@ fn dialog(site: Site, content: AnyView) -> AnyView {
         }
     };
     view! {
-        <dialog class="share card" aria-labelledby="share-title" closedby="any" node_ref=root on:close=closed>
+        <dialog
+            class="share card"
+            aria-labelledby="share-title"
+            closedby="any"
+            node_ref=root
+            on:close=closed
+            // The page behind has shortcuts of its own, such as undo.
+            on:keydown=|key| key.stop_propagation()
+        >
             <header>
                 <h2 id="share-title">{site.words.say("site.share")}</h2>
                 <button class="button close" aria-label=site.words.say("player.close") on:click=move |_| close()>

@@ -4,45 +4,62 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use partiscope_sim::document::Error;
+use partiscope_story::telling::Telling;
 use partiscope_story::{edit, link, narrate};
 
-use super::formats::formats;
+use super::formats::{Format, formats};
 use super::options::switch;
 use super::{Origin, Share, Story, while_asked_for};
 use crate::reactive::live;
-use crate::site::Site;
 use crate::site::sandbox::Sandbox;
 
 pub fn of_scenario(sandbox: Sandbox) -> AnyView {
-    let site = sandbox.site;
+    let words = sandbox.site.words;
     let content = move |format| {
-        let (text, anonymous) = (sandbox.good.get().text.clone(), RwSignal::new(false));
-        let at = sandbox.at.get();
+        let anonymous = RwSignal::new(false);
         let body = live(move || {
-            let text = if anonymous.get() { edit::anonymise(&text) } else { Ok(text.clone()) };
-            untrack(|| match text.and_then(|text| story(site, text)) {
-                Ok(story) => {
-                    let step = story.telling.step_at(at, 0);
-                    formats(Share::new(site, story, step), format)
-                }
-                Err(error) => view! { <p role="alert">{error.to_string()}</p> }.into_any(),
+            let (good, anonymous) = (sandbox.good.get(), anonymous.get());
+            let played = sandbox.telling.get().filter(|it| it.lesson.scenario == good.text);
+            untrack(|| match played {
+                None => view! { <p>{words.say("share.unplayed")}</p> }.into_any(),
+                Some(telling) if anonymous => without_names(sandbox, &telling, format),
+                Some(telling) => offer(sandbox, telling, format),
             })
         });
         view! {
             <div class="privacy">
-                {switch(site.words.say("share.anonymise"), anonymous)}
-                <p>{site.words.say("share.privacy")}</p>
+                {switch(words.say("share.anonymise"), anonymous)}
+                <p>{words.say("share.privacy")}</p>
             </div>
             {body}
         }
         .into_any()
     };
-    while_asked_for(site, Box::new(content))
+    while_asked_for(sandbox.site, Box::new(content))
 }
 
-fn story(site: Site, text: String) -> Result<Story, Error> {
-    let telling = narrate::tell(&text)?;
+fn without_names(sandbox: Sandbox, real: &Telling, format: RwSignal<Format>) -> AnyView {
+    // The new names sort as the old ones did, so the group keeps its place.
+    let group = real.sides[0].group;
+    let retold = edit::anonymise(&real.lesson.scenario).and_then(|text| {
+        let telling = narrate::tell(&text)?;
+        narrate::about_group(&telling, &telling.sides[0].scenario.groups[group].name)
+    });
+    retold.map_or_else(refusal, |telling| offer(sandbox, Rc::new(telling), format))
+}
+
+fn offer(sandbox: Sandbox, telling: Rc<Telling>, format: RwSignal<Format>) -> AnyView {
+    let (site, at) = (sandbox.site, sandbox.at.get());
+    let link = match link::encode(&telling.lesson.scenario) {
+        Ok(link) => link,
+        Err(error) => return refusal(error),
+    };
     let prose = Rc::new(narrate::prose(&telling, &site.words.language()));
-    let origin = Origin::Scenario { link: link::encode(&text)?, text };
-    Ok(Story { telling: Rc::new(telling), prose, origin })
+    let step = telling.step_at(at, 0);
+    let story = Story { telling, prose, origin: Origin::Scenario { link, at } };
+    formats(Share::new(site, story, step), format)
+}
+
+fn refusal(error: Error) -> AnyView {
+    view! { <p role="alert">{error.to_string()}</p> }.into_any()
 }

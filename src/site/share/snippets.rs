@@ -1,6 +1,7 @@
 //! The addresses and the HTML that the dialog hands out.
 
 use leptos::prelude::*;
+use partiscope_sim::document::format_duration;
 use partiscope_story::svg::{Theme, escape};
 use web_sys::Url;
 
@@ -34,7 +35,15 @@ fn pair(name: &str, value: impl ToString) -> (String, String) {
 impl Share {
     /// What follows the `#` of a link to the whole page.
     pub fn fragment(self) -> String {
-        self.fragment_with(self.look(self.step.get()))
+        let (story, step) = (self.story.get_value(), self.step.get());
+        let position = match story.origin {
+            Origin::Lesson(_) => pair("step", step + 1),
+            Origin::Scenario { at, .. } => {
+                let stays = story.telling.step_at(at, 0) == step;
+                pair("t", format_duration(if stays { at } else { story.telling.step_time(step) }))
+            }
+        };
+        self.fragment_with(self.look(position))
     }
 
     pub fn frame_address(self) -> String {
@@ -56,14 +65,16 @@ impl Share {
 
     pub fn element(self) -> String {
         let (mut attributes, mut content) = (Parameters::new(), String::new());
-        match &self.story.get_value().origin {
+        let story = self.story.get_value();
+        let text = &story.telling.lesson.scenario;
+        match &story.origin {
             Origin::Lesson(id) => attributes.push(pair("lesson", id)),
             // A script's text has no escapes, and these would end it early or never.
-            Origin::Scenario { text, .. } if text.contains("</") || text.contains("<!--") => {
+            Origin::Scenario { .. } if text.contains("</") || text.contains("<!--") => {
                 attributes.push(pair("src", data_address("application/toml", text)));
             }
             // In Markdown, an empty line would end the HTML.
-            Origin::Scenario { text, .. } => {
+            Origin::Scenario { .. } => {
                 let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
                 content = format!(
                     "\n<script type=\"application/toml\">\n{}\n</script>\n",
@@ -104,11 +115,13 @@ impl Share {
             .href()
     }
 
-    fn look(self, step: usize) -> Parameters {
+    fn look(self, position: (String, String)) -> Parameters {
         let theme = Some(self.theme.get()).filter(|&theme| theme != Theme::Auto);
-        let mut parameters =
-            vec![pair("step", step + 1), pair("lang", self.site.words.language().code)];
+        let mut parameters = vec![position, pair("lang", self.site.words.language().code)];
         parameters.extend(theme.map(|theme| pair("theme", theme.name())));
+        let side = &self.story.get_value().telling.sides[0];
+        let group = &side.scenario.groups[side.group].name;
+        parameters.extend((side.group > 0).then(|| pair("group", group)));
         parameters
     }
 
@@ -116,9 +129,10 @@ impl Share {
     fn cut(self) -> Parameters {
         let [first, last] = self.range.get();
         if (first..=last) == self.story.get_value().telling.lesson.all_steps() {
-            return self.look(self.step.get());
+            return self.look(pair("step", self.step.get() + 1));
         }
-        [self.look(first), vec![pair("steps", format!("{}-{}", first + 1, last + 1))]].concat()
+        let steps = pair("steps", format!("{}-{}", first + 1, last + 1));
+        [self.look(pair("step", first + 1)), vec![steps]].concat()
     }
 
     /// The controls that the reader has moved.
