@@ -2,6 +2,7 @@
 
 mod compare;
 mod console;
+mod import;
 mod lesson;
 mod narrate;
 mod picture;
@@ -43,6 +44,8 @@ enum Command {
     Mermaid(picture::MermaidOptions),
     /// Run a scenario's group in five modes against a deploy, a crash, a stall and a scale-out
     Compare(compare::CompareOptions),
+    /// Print a scenario made from consumer settings and the output of Kafka's tools
+    Import(import::Options),
     /// List the lessons
     Lessons {
         /// Print their ids, titles and numbers of steps as JSON
@@ -110,6 +113,7 @@ fn main() -> ExitCode {
         Command::Svg(options) => report(picture::svg(&options).map(|()| Status::Met)),
         Command::Mermaid(options) => report(picture::mermaid(&options).map(|()| Status::Met)),
         Command::Compare(options) => report(compare::compare(&options).map(|()| Status::Met)),
+        Command::Import(options) => report(import::run(&options)),
         Command::Lessons { json, language } => {
             report(lesson::list(&language.load(), json).map(|()| Status::Met))
         }

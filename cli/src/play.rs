@@ -32,6 +32,12 @@ pub fn file(path: &Path, watch: Watcher) -> Result<Played> {
 
 /// Hands over a file's name and text, and names the file in any error.
 pub fn with_text<T>(path: &Path, work: impl FnOnce(&str, &str) -> Result<T>) -> Result<T> {
+    with_bytes(path, |name, bytes| {
+        work(name, str::from_utf8(bytes).context("a scenario must be saved as UTF-8")?)
+    })
+}
+
+pub fn with_bytes<T>(path: &Path, work: impl FnOnce(&str, &[u8]) -> Result<T>) -> Result<T> {
     let (name, source) = match path.to_str() {
         Some("-") => ("standard input".into(), read(io::stdin())),
         _ => (path.display().to_string(), File::open(path).map_err(Into::into).and_then(read)),
@@ -39,12 +45,12 @@ pub fn with_text<T>(path: &Path, work: impl FnOnce(&str, &str) -> Result<T>) -> 
     source.and_then(|source| work(&name, &source)).context(name)
 }
 
-fn read(source: impl Read) -> Result<String> {
+fn read(source: impl Read) -> Result<Vec<u8>> {
     let limit = MAX_BYTES as u64;
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MAX_BYTES, "the file is over the limit of {} bytes", Thousands(limit));
-    String::from_utf8(bytes).context("a scenario must be saved as UTF-8")
+    Ok(bytes)
 }
 
 pub fn variants(name: &str, file: ScenarioFile, watch: Watcher) -> Result<Played> {
