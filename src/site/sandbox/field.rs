@@ -94,7 +94,8 @@ fn aside(
         let spell = |value: &str| field.as_time(value).map(|time| language.duration(time));
         let mut parts =
             Vec::from_iter(spell(if value.is_empty() { field.default } else { &value }));
-        if !value.is_empty() && !field.default.is_empty() && value != field.default {
+        let is_changed = !["", field.default].contains(&value.as_str());
+        if is_changed && field.is_setting() && !field.default.is_empty() {
             let default = spell(field.default).unwrap_or_else(|| field.default.to_owned());
             parts.push(language.fill("form.default", &[("value", &default)]));
         }

@@ -91,7 +91,7 @@ impl Keeper {
     fn publish(self, address: Address) {
         let Sandbox { site, at, group, .. } = self.sandbox;
         let at = Some(at.get_untracked()).filter(|&at| at > Time::ZERO).map(format_duration);
-        let address = address.with("t", at.as_deref());
+        let address = address.with("step", None).with("t", at.as_deref());
         if address.page() == Page::Sandbox {
             site.move_to(address.with("group", group.get_untracked().as_deref()), false);
         }

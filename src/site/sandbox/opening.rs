@@ -16,7 +16,12 @@ use crate::site::address::Page;
 use crate::site::loading::with_lesson;
 use crate::site::{Site, lesson, problem};
 
-pub const STARTER: &str = include_str!("starter.toml");
+/// What the sandbox opens on when there is no draft.
+pub fn starter(site: Site) -> String {
+    let (text, title) =
+        (include_str!("starter.toml"), untrack(|| site.words.now("sandbox.starter")));
+    edit::set(text, "title", &edit::quote(&title)).unwrap_or_default()
+}
 
 pub fn sandbox(site: Site) -> AnyView {
     site.entitle(site.words.say("site.sandbox"));
@@ -32,7 +37,7 @@ pub fn sandbox(site: Site) -> AnyView {
         count.unwrap_or(&0) + u32::from(is_new)
     });
     live(move || {
-        openings.track();
+        openings.with(|_| ());
         untrack(|| match Source::of(&site.address.get()) {
             Source::Draft => from_draft(site, shown),
             Source::Link(link) => from_link(site, shown, &link),
@@ -56,10 +61,10 @@ fn show(sandbox: Sandbox, shown: Shown) -> AnyView {
 }
 
 fn from_draft(site: Site, shown: Shown) -> AnyView {
-    let draft = draft().unwrap_or_else(|| STARTER.to_owned());
+    let draft = draft().unwrap_or_else(|| starter(site));
     let (read, at) = (Good::read(&draft), position(site).unwrap_or_default());
     let is_right = read.is_ok();
-    match read.or_else(|_| Good::read(STARTER)) {
+    match read.or_else(|_| Good::read(&starter(site))) {
         Ok(good) => {
             let sandbox = Sandbox::new(site, good, at);
             // A draft that a later release wrote is shown with its error, and not thrown away.

@@ -43,7 +43,7 @@ impl Running {
         };
         let text = Memo::new(move |_| sandbox.good.get().text.clone());
         effect(move || {
-            text.track();
+            text.with(|_| ());
             untrack(|| running.start());
         });
         effect(move || {

@@ -17,11 +17,19 @@ use crate::site::lesson::way_out;
 
 pub fn theatre(sandbox: Sandbox, embed: bool) -> AnyView {
     let running = Running::new(sandbox);
+    // A link may name a step instead of an instant, and only its run knows when that is.
+    let address = sandbox.site.address.get();
+    let names_step = address.get("s").is_some() && address.get("t").is_none();
+    let named_step = StoredValue::new(address.get("step").filter(|_| names_step));
     let player = live(move || {
         running.fresh.track();
         let Some(telling) = running.fresh.try_update_untracked(Option::take).flatten() else {
             return ().into_any();
         };
+        let named = named_step.try_update_value(Option::take).flatten();
+        if let Some(step) = named.and_then(|name| telling.lesson.step(&name)) {
+            sandbox.at.set(telling.step_time(step));
+        }
         untrack(|| {
             let playback = playback(sandbox, telling);
             if embed { framed(sandbox, playback) } else { editable(sandbox, playback) }

@@ -6,7 +6,7 @@ use partiscope_sim::document::{Error, MAX_BYTES};
 use wasm_bindgen_futures::JsFuture;
 
 use super::Sandbox;
-use super::opening::STARTER;
+use super::opening::starter;
 use super::tabs::Tab;
 use crate::copy::{TextFile, saveable};
 use crate::icons::icon;
@@ -76,7 +76,7 @@ fn files(sandbox: Sandbox) -> AnyView {
                 {words.say("sandbox.open")}
             </button>
             {saveable(words, words.say("sandbox.save"), Box::new(file))}
-            <button class="button" popovertarget="scenario-files" on:click=move |_| sandbox.apply(STARTER.to_owned())>
+            <button class="button" popovertarget="scenario-files" on:click=move |_| sandbox.apply(starter(sandbox.site))>
                 {words.say("sandbox.start-over")}
             </button>
         </div>
