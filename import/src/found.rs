@@ -65,6 +65,8 @@ pub(crate) enum Client {
 pub(crate) enum Raw {
     /// May hold placeholders.
     Text(String),
+    /// A name in source code. It is never shown, since any stray word looks like one.
+    Constant(String),
     /// Only the running program knows: an expression, a template or a Kubernetes Secret.
     Opaque,
     /// The name of a pod that gets a new one at each restart.

@@ -83,6 +83,10 @@ impl<'a> Resolver<'a> {
         self.within.push(entry);
         let value = match &entry.raw {
             Raw::Text(text) => self.text(text, is_variable(&entry.key)),
+            Raw::Constant(name) => self.placeholder(name, false).map_err(|why| match why {
+                Unknown::Unset(Some(unset)) if unset == *name => Unknown::Opaque,
+                why => why,
+            }),
             Raw::Opaque => Err(Unknown::Opaque),
             Raw::FreshPodName => Err(Unknown::FreshPodName),
             Raw::Mapped { key, .. } if is_sensitive(key) => Err(Unknown::Sensitive),

@@ -7,7 +7,7 @@ use crate::found::{Client, Entry, Raw, Syntax};
 use crate::key::{self, Key, Spring, squash};
 use crate::note::{Note, Remark};
 use crate::placeholder::{Resolver, Variables, Winners};
-use crate::setting::{self, ASSIGNORS, CLASSIC_ONLY, GROUP, PROTOCOL, REPLICAS, Value};
+use crate::setting::{self, ASSIGNORS, CLASSIC_ONLY, GROUP, INSTANCE, PROTOCOL, REPLICAS, Value};
 
 /// A time below this, under a key that names no unit, may as well be in seconds.
 const PLAINLY_MILLIS: u64 = 1_000;
@@ -182,6 +182,9 @@ impl Consumer {
                 let small = text.trim().parse().is_ok_and(|number: u64| number < PLAINLY_MILLIS);
                 match setting::parse(setting, &text) {
                     Some(_) if unitless && small => Err(Note::NoUnit { setting }),
+                    Some(_) if setting == INSTANCE && text.matches('.').count() > 1 => {
+                        Err(Note::InstanceLikeHost)
+                    }
                     value => value.ok_or(Note::Malformed { setting }),
                 }
             }

@@ -78,8 +78,11 @@ pub fn gather(found: &Found, choices: &Choices) -> Gathered {
         gathered.remarks.extend(workload.remarks.iter().cloned());
         in_force.insert(active.join(","));
     }
-    let answer = in_force.pop_first().filter(|active| in_force.is_empty() && !active.is_empty());
-    let question = Question::new(Question::PROFILE, found.sheets.iter().flat_map(offered), answer);
+    let mut question =
+        Question::new(Question::PROFILE, found.sheets.iter().flat_map(offered), None);
+    // An active profile that no document knows may be misspelt.
+    let settles = |active: &String| active.split(',').any(|name| question.offers(name));
+    question.answer = in_force.pop_first().filter(|active| in_force.is_empty() && settles(active));
     gathered.profile = Some(question).filter(|question| !question.options.is_empty());
 
     let sheets = found.sheets.iter().filter(|sheet| sheet.syntax != Syntax::Constants);

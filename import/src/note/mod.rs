@@ -173,6 +173,7 @@ pub enum Note {
         assignor: &'static str,
     },
     LaterTable,
+    Respelled,
     SpringCommits,
     LibrdkafkaAssignors,
     LibrdkafkaPolls,
@@ -184,6 +185,7 @@ pub enum Note {
     OtherKeys {
         count: u64,
     },
+    InstanceLikeHost,
     Replication,
     Lag,
 }

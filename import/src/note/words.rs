@@ -116,11 +116,13 @@ impl Note {
             Self::Defaulted { .. } => (Assumed, "defaulted"),
             Self::RunningAssignor { .. } => (Assumed, "running-assignor"),
             Self::LaterTable => (Assumed, "later-table"),
+            Self::Respelled => (Assumed, "respelled"),
             Self::SpringCommits => (Assumed, "spring-commits"),
             Self::LibrdkafkaAssignors => (Assumed, "librdkafka-assignors"),
             Self::LibrdkafkaPolls => (Assumed, "librdkafka-polls"),
             Self::Ignored { .. } => (Ignored, "ignored"),
             Self::OtherKeys { .. } => (Ignored, "other-keys"),
+            Self::InstanceLikeHost => (Ignored, "instance-like-host"),
             Self::Replication => (Ignored, "replication"),
             Self::Lag => (Ignored, "lag"),
         }

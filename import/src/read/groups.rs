@@ -42,6 +42,11 @@ fn cells(line: &str) -> Vec<&str> {
     words.filter(|word| !["", "|"].contains(word)).collect()
 }
 
+/// Kafka allows any character in a group's id, and a scenario does not.
+fn respelled(group: &str) -> Option<String> {
+    name(&group.replace(|c: char| !c.is_alphanumeric() && !".-".contains(c), "_"))
+}
+
 fn is_unknown(cell: &str) -> bool {
     ["-", "unknown", "none"].contains(&cell)
 }
@@ -166,7 +171,7 @@ impl Reader {
             self.header = Some(header);
             return true;
         }
-        if line.contains("onsumer group ") || line.trim_start().starts_with("--") {
+        if line.contains("onsumer group ") || line.contains("--group") {
             self.note_group(line);
         }
         let Some(header) = &self.header else { return false };
@@ -178,8 +183,12 @@ impl Reader {
             View::Members => header.member(row, &mut table),
             View::State => Header::state(row, &mut table),
         };
-        let group = header.cell(row, "GROUP").map_or_else(|| self.named.clone(), name);
+        let cell = header.cell(row, "GROUP");
+        let group = cell.map_or_else(|| self.named.clone(), respelled);
         if read.is_some() {
+            if cell.is_some_and(|cell| name(cell).is_none()) && !self.tables.contains_key(&group) {
+                found.remark(Note::Respelled, origin);
+            }
             let whole = self.tables.entry(group).or_insert_with(|| Table::new(header.view, origin));
             whole.absorb(table);
             return true;

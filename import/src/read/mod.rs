@@ -96,11 +96,6 @@ fn command(line: &str) -> Option<&str> {
     if line.starts_with("```") {
         return Some("");
     }
-    let runs_tool = line.contains("kafka-consumer-groups") || line.contains("kafka-topics");
-    let quoted = line.starts_with(['-', '"', '\'']) || line.contains("command:");
-    if runs_tool && line.contains(" --") && !quoted {
-        return Some(line);
-    }
     let end = ["$ ", "% ", "# ", "> ", "❯ "].iter().filter_map(|mark| line.find(mark)).min()?;
     let (prompt, rest) = line.split_at(end);
     let is_prompt = match prompt {

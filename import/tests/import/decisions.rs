@@ -43,6 +43,8 @@ fn no_profile_is_read_until_one_is_active() {
     let file = sample("03").replace("active: prod", "x: y");
     assert_eq!(troubles(&plan(&[&file])), ["which-profile"]);
     assert_eq!(plan(&[&file]).json().unwrap()["config"]["max.poll.records"], 100);
+    let misspelt = sample("03").replace("active: prod", "active: Prod");
+    assert_eq!(troubles(&plan(&[&misspelt])), ["which-profile"]);
     let laptop = answering(&[&sample("03")], &[("profile", "laptop")]).json().unwrap();
     assert_eq!(laptop["config"]["group.id"], "ferry-bookings-laptop");
 }

@@ -13,7 +13,7 @@ const MARK: &str = "zq7";
 const SECRETS: [&str; 6] =
     ["zq7", "ZQ7_KEY", "zq7.example.test", "zq7.example.test:9092", "p@ss zq7", "\"zq7"];
 /// `§` is the secret.
-const PLANTS: [&str; 36] = [
+const PLANTS: [&str; 37] = [
     "§",
     "§=§",
     "§: §",
@@ -34,6 +34,7 @@ const PLANTS: [&str; 36] = [
     "group.id=${file:/etc/§:§}",
     "group.instance.id=${HOSTNAME:§}",
     "max.poll.records=${BATCH_SIZE:§}",
+    "group.instance.id=§.example.test",
     "max.poll.records=${§",
     "KAFKA_SASL_PASSWORD=§\nKAFKA_GROUP_ID=${KAFKA_SASL_PASSWORD}",
     "DB_PASS=§\nALIAS=$DB_PASS\nKAFKA_GROUP_ID=${ALIAS}",

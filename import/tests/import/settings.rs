@@ -113,3 +113,9 @@ fn a_line_in_an_embedded_file_is_counted_in_the_outer_one() {
     let plan = plan(&[&sample("14")]);
     assert_eq!(plan.groups[0].stated[0].origin.unwrap().line, 11);
 }
+
+#[test]
+fn a_script_in_a_file_does_not_end_the_file() {
+    let script = "  setup:\n    command: |\n      kafka-topics --create --topic kilns\n  database:";
+    assert_eq!(config(&[&sample("13").replace("  database:", script)]), config(&[&sample("13")]));
+}

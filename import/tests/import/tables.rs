@@ -62,3 +62,12 @@ fn replication_is_reported_and_left_out() {
     assert!(plan.remarks.iter().any(|remark| remark.note.phrase() == "replication"));
     assert!(!scenario(&plan).contains("replicas ="));
 }
+
+#[test]
+fn groups_with_unusual_names_stay_apart() {
+    let read = groups(&sample("11").replace("old-", "old:").replace("stock-", "stock/"));
+    assert_eq!(
+        (&read[1]["group"], &read[2]["group"]),
+        (&json!("old_export"), &json!("stock_tally"))
+    );
+}

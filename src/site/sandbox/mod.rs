@@ -4,6 +4,8 @@ mod actions;
 mod editor;
 mod field;
 mod form;
+mod import;
+mod import_report;
 mod keeping;
 mod opening;
 mod running;

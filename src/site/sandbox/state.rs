@@ -9,6 +9,7 @@ use partiscope_sim::time::Time;
 use partiscope_story::edit::{self, Planned, Scrubbed, Written};
 use partiscope_story::telling::Telling;
 
+use super::import::Desk;
 use super::tabs::Tab;
 use crate::reactive::Local;
 use crate::site::Site;
@@ -54,6 +55,7 @@ pub struct Sandbox {
     /// The group that the player and the form are about, if not the first.
     pub group: RwSignal<Option<String>>,
     pub tab: RwSignal<Tab>,
+    pub import: Desk,
     pub earlier: RwSignal<Vec<String>>,
     pub later: RwSignal<Vec<String>>,
 }
@@ -70,6 +72,7 @@ impl Sandbox {
             at: RwSignal::new(at),
             group: RwSignal::new(site.address.get_untracked().get("group")),
             tab: RwSignal::new(Tab::ALL[0]),
+            import: Desk::new(),
             earlier: RwSignal::new(Vec::new()),
             later: RwSignal::new(Vec::new()),
         }

@@ -20,6 +20,7 @@ impl Tab {
         // In the order shown.
         Self { id: "form", view: form::form },
         Self::TEXT,
+        Self { id: "import", view: super::import::import },
     ];
 }
 

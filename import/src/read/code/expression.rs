@@ -53,7 +53,11 @@ pub fn value(tokens: &[(Token, usize)]) -> Raw {
         expression.push(token);
     }
     let text = variable(&expression).or_else(|| classes(&expression));
-    text.or_else(|| literal(&expression)).map_or(Raw::Opaque, Raw::Text)
+    match (text.or_else(|| literal(&expression)), &essence(&expression)[..]) {
+        (Some(text), _) => Raw::Text(text),
+        (None, [Word(name)]) => Raw::Constant((*name).to_owned()),
+        (None, _) => Raw::Opaque,
+    }
 }
 
 /// What is left without punctuation and conversions.
@@ -81,9 +85,6 @@ fn literal(expression: &[Token]) -> Option<String> {
             Some(word.into())
         }
         [Word("null" | "None" | "nil")] => Some(String::new()),
-        [Word(name)] if !name.starts_with(|c: char| c.is_ascii_digit()) => {
-            Some(format!("${{{name}}}"))
-        }
         [Quoted(_), ..] if expression.first() == Some(&Mark('[')) => {
             let texts = essence.iter().map(|token| match token {
                 Quoted(text) => Some(*text),
