@@ -11,6 +11,8 @@ const WIDEST_LIST: usize = 30;
 /// Rows this deep are the parts of a figure, and are left out where they are 0 throughout.
 const DETAIL_DEPTH: usize = 3;
 
+const MOST_PARTITIONS: usize = 12;
+
 type Row = Vec<String>;
 
 pub fn side_by_side(summaries: &[(String, Node)]) -> String {
@@ -36,6 +38,13 @@ fn rows_within(tables: &[Option<&Node>], depth: usize) -> Vec<Row> {
     let mut rows = Vec::new();
     for key in keys.filter(|&key| seen.insert(key)) {
         let nodes: Vec<_> = tables.iter().map(|&table| table?.get(key)).collect();
+        // The partitions of a lone broker, or of a large cluster, would bury the other figures.
+        if depth == 0
+            && key == "partitions"
+            && !tables.iter().flatten().all(|it| lists_partitions(it))
+        {
+            continue;
+        }
         let label = format!("{}{key}", "  ".repeat(depth));
         let mut present = nodes.iter().flatten();
         if present.clone().any(|node| matches!(node, Node::Table(_) | Node::Tally(_))) {
@@ -49,10 +58,15 @@ fn rows_within(tables: &[Option<&Node>], depth: usize) -> Vec<Row> {
     rows
 }
 
+fn lists_partitions(summary: &Node) -> bool {
+    let count = |section| summary.get(section).map_or(0, |section| entries(section).len());
+    count("partitions") <= MOST_PARTITIONS && (count("brokers") > 0 || count("groups") == 0)
+}
+
 fn entries(node: &Node) -> &[(String, Node)] {
     match node {
         Node::Table(entries) | Node::Tally(entries) => entries,
-        Node::Number(_) | Node::Names(_) => &[],
+        _ => &[],
     }
 }
 
@@ -63,6 +77,12 @@ fn cell(node: Option<&Node>) -> String {
             _ if names.is_empty() => "none".into(),
             list if list.width() <= WIDEST_LIST || names.len() == 1 => list,
             _ => format!("{} partitions", names.len()),
+        },
+        Some(Node::Broker(None)) => "none".into(),
+        Some(node @ Node::Broker(_)) => node.to_string(),
+        Some(node @ Node::Numbers(numbers)) => match node.to_string() {
+            list if list.width() <= WIDEST_LIST => list,
+            _ => format!("{} numbers", numbers.len()),
         },
         _ => "-".into(),
     }

@@ -3,6 +3,7 @@
 use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 
+use crate::cluster::Alarm;
 use crate::protocol::{MemberId, ProcessIndex};
 use crate::scenario::GroupIndex;
 use crate::time::Time;
@@ -12,6 +13,7 @@ use crate::time::Time;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Wakeup {
     Action(usize),
+    Cluster(Alarm),
     Delivery(u64),
     /// The broker takes the next request that waits on this process's connection.
     NextRequest(ProcessIndex),

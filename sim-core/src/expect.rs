@@ -7,6 +7,8 @@ use core::fmt;
 
 use litemap::LiteMap;
 
+use crate::OnlyFull;
+use crate::cluster::summary::ClusterSummary;
 use crate::document::{Error, Item, Table, Value, each, suggest};
 use crate::protocol::{ErrorCode, Exception};
 use crate::scenario::{Scenario, Verb, find_partition};
@@ -27,8 +29,12 @@ struct Claim {
 
 #[derive(Clone, Debug, PartialEq)]
 enum Wanted {
-    Within { min: u64, max: u64 },
-    Names(Vec<String>),
+    Within {
+        min: u64,
+        max: u64,
+    },
+    /// A list, or a broker.
+    Exactly(Node),
 }
 
 /// A claim that a run did not bear out.
@@ -50,9 +56,10 @@ impl Expect {
                 partition_counts[topic] = partitions;
             }
         }
+        let shape = shape(scenario, &partition_counts);
         let mut reader =
             Reader { scenario, partition_counts, path: Vec::new(), claims: Vec::new() };
-        reader.table(table, &shape(scenario))?;
+        reader.table(table, &shape)?;
         Ok(Self { claims: reader.claims })
     }
 
@@ -77,24 +84,23 @@ impl Claim {
             (Some(Node::Number(n)), Wanted::Within { min, max }) if min <= n && n <= max => {
                 return None;
             }
-            (Some(Node::Names(names)), Wanted::Names(wanted)) if names == wanted => return None,
-            (Some(Node::Number(number)), _) => number.to_string(),
-            (Some(Node::Names(names)), _) => list(names),
-            _ => "nothing".into(),
+            (Some(&Node::Broker(Some(n))), &Wanted::Within { min, max })
+                if (min..=max).contains(&n) =>
+            {
+                return None;
+            }
+            (Some(found), Wanted::Exactly(wanted)) if found == wanted => return None,
+            (found, _) => found.map_or("nothing".into(), Node::to_string),
         };
         let expected = match self.wanted {
             Wanted::Within { min, max } if min == max => min.to_string(),
             Wanted::Within { min, max: u64::MAX } => format!("at least {min}"),
             Wanted::Within { min: 0, max } => format!("at most {max}"),
             Wanted::Within { min, max } => format!("{min} to {max}"),
-            Wanted::Names(ref names) => list(names),
+            Wanted::Exactly(ref wanted) => wanted.to_string(),
         };
         Some(Unmet { path: self.path.join("."), expected, actual, line: self.line })
     }
-}
-
-fn list(names: &[String]) -> String {
-    format!("[{}]", names.join(", "))
 }
 
 impl fmt::Display for Unmet {
@@ -113,7 +119,7 @@ pub(crate) fn is_range(table: &Table) -> bool {
 }
 
 /// A summary with every key that a run of `scenario` could have.
-fn shape(scenario: &Scenario) -> Node {
+fn shape(scenario: &Scenario, partition_counts: &[u32]) -> Node {
     let errors = [&ErrorCode::ALL.map(ErrorCode::name)[..], &Exception::ALL.map(Exception::name)];
     let errors = errors.concat();
     // Collecting would compile another sort into the page.
@@ -130,7 +136,11 @@ fn shape(scenario: &Scenario) -> Node {
     for member in &scenario.members {
         groups[member.group].assignment.push((member.name.clone(), Vec::new()));
     }
-    Summary { groups }.tree()
+    Summary {
+        groups,
+        cluster: OnlyFull::new(|| Some(ClusterSummary::shape(scenario, partition_counts))),
+    }
+    .tree()
 }
 
 struct Reader<'a> {
@@ -154,6 +164,16 @@ impl Reader<'_> {
             match shape {
                 Node::Number(_) => self.claim(item, bounds(item)?),
                 Node::Names(_) => self.claim(item, self.partitions(item)?),
+                Node::Numbers(_) => {
+                    let numbers = each(item.list()?, |number| number.number(0..=u64::MAX))?;
+                    let numbers =
+                        if item.key == "replicas" { numbers } else { sort::distinct(numbers) };
+                    self.claim(item, Wanted::Exactly(Node::Numbers(numbers)));
+                }
+                Node::Broker(_) if item.value == Value::Integer(-1) => {
+                    self.claim(item, Wanted::Exactly(Node::Broker(None)))
+                }
+                Node::Broker(_) => self.claim(item, bounds(item)?),
                 Node::Table(_) | Node::Tally(_) => self.table(item.table()?, shape)?,
             }
             self.path.pop();
@@ -171,9 +191,9 @@ impl Reader<'_> {
         let mut found =
             each(item.list()?, |name| find_partition(&self.scenario.topics, name, &count))?;
         sort::ascending(&mut found);
-        Ok(Wanted::Names(
+        Ok(Wanted::Exactly(Node::Names(
             found.into_iter().map(|each| self.scenario.partition_name(each)).collect(),
-        ))
+        )))
     }
 }
 

@@ -8,6 +8,7 @@
 extern crate alloc;
 
 pub mod assignor;
+pub mod cluster;
 pub mod document;
 pub mod expect;
 pub mod invariants;
@@ -28,7 +29,11 @@ mod env;
 mod group;
 mod log;
 mod network;
+mod only_full;
+mod ranges;
 mod world;
+
+pub use only_full::OnlyFull;
 
 pub use log::partition_for_key;
 

@@ -8,6 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::agenda::{Agenda, Wakeup};
 use crate::protocol::{Api, Header, Message, ProcessIndex};
+use crate::scenario::GroupIndex;
 use crate::time::Time;
 use crate::trace::EventId;
 
@@ -24,6 +25,7 @@ struct Connection {
     /// When the newest request and the newest answer arrive. Later ones cannot overtake them.
     last_arrival: [Time; 2],
     cut: bool,
+    group: GroupIndex,
     /// Requests numbered below this went over a connection that has since been closed.
     first_correlation: u32,
     /// The broker serves one request at a time on a connection (`SocketServer`), so a held
@@ -40,6 +42,8 @@ pub(crate) struct Network {
     flights: VecDeque<Option<Delivery>>,
     /// The number of the first of `flights`.
     oldest: u64,
+    /// The groups whose coordinator cannot be reached.
+    unserved: Vec<GroupIndex>,
 }
 
 /// How long one message takes.
@@ -50,7 +54,13 @@ pub(crate) fn one_way(latency: Time, jitter: &mut Xoshiro256PlusPlus) -> Time {
 
 impl Network {
     pub fn new(latency: Time) -> Self {
-        Self { latency, connections: Vec::new(), flights: VecDeque::new(), oldest: 0 }
+        Self {
+            latency,
+            connections: Vec::new(),
+            flights: VecDeque::new(),
+            oldest: 0,
+            unserved: Vec::new(),
+        }
     }
 
     pub fn round_trip(&self) -> Time {
@@ -58,11 +68,12 @@ impl Network {
     }
 
     /// Connects the next process.
-    pub fn connect(&mut self, jitter: Xoshiro256PlusPlus) {
+    pub fn connect(&mut self, group: GroupIndex, jitter: Xoshiro256PlusPlus) {
         self.connections.push(Connection {
             jitter,
             last_arrival: [Time::ZERO; 2],
             cut: false,
+            group,
             first_correlation: 0,
             serving: false,
             waiting: VecDeque::new(),
@@ -83,6 +94,15 @@ impl Network {
         self.connections[process].cut = true;
     }
 
+    pub fn set_unserved(&mut self, group: GroupIndex, unserved: bool) {
+        self.unserved.retain(|&other| other != group);
+        self.unserved.extend(unserved.then_some(group));
+    }
+
+    pub fn is_served(&self, group: GroupIndex) -> bool {
+        !crate::FULL || !self.unserved.contains(&group)
+    }
+
     /// Opens a new connection. Requests from before `next_correlation` are never answered.
     pub fn reconnect(&mut self, process: ProcessIndex, next_correlation: u32) {
         let connection = &mut self.connections[process];
@@ -94,8 +114,10 @@ impl Network {
 
     /// When a message sent now arrives, if it does.
     pub fn arrival(&mut self, message: &Message, now: Time) -> Option<Time> {
+        let connection = &self.connections[message.header.process];
+        let cut = connection.cut || !self.is_served(connection.group);
         let connection = &mut self.connections[message.header.process];
-        if connection.cut || message.header.correlation < connection.first_correlation {
+        if cut || message.header.correlation < connection.first_correlation {
             return None;
         }
         let takes = one_way(self.latency, &mut connection.jitter);

@@ -177,6 +177,7 @@ pub enum Exception {
     CommitFailed,
     RebalanceInProgress,
     NoOffsetForPartition,
+    OffsetOutOfRange,
     Timeout,
 }
 
@@ -236,14 +237,20 @@ impl ErrorCode {
 }
 
 impl Exception {
-    pub const ALL: [Self; 4] =
-        [Self::CommitFailed, Self::RebalanceInProgress, Self::NoOffsetForPartition, Self::Timeout];
+    pub const ALL: [Self; 5] = [
+        Self::CommitFailed,
+        Self::RebalanceInProgress,
+        Self::NoOffsetForPartition,
+        Self::OffsetOutOfRange,
+        Self::Timeout,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::CommitFailed => "CommitFailedException",
             Self::RebalanceInProgress => "RebalanceInProgressException",
             Self::NoOffsetForPartition => "NoOffsetForPartitionException",
+            Self::OffsetOutOfRange => "OFFSET_OUT_OF_RANGE",
             Self::Timeout => "TimeoutException",
         }
     }

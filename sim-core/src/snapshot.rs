@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use crate::OnlyFull;
 use crate::assignor::{Assignor, ServerAssignor};
+use crate::cluster::view::ClusterView;
 use crate::partition::Partition;
 use crate::protocol::MemberId;
 use crate::scenario::{Fault, Launch, MemberIndex};
@@ -17,6 +19,7 @@ pub struct Snapshot {
     pub groups: Vec<GroupView>,
     /// For each member, the newest process that runs, or else the last that ran.
     pub members: Vec<Option<ProcessView>>,
+    pub cluster: OnlyFull<ClusterView>,
     /// The figures so far.
     pub summary: Summary,
 }
@@ -131,7 +134,7 @@ pub struct PartitionView {
 impl PartitionView {
     pub fn lag(&self) -> Option<u64> {
         let finished = self.in_flight.iter().filter(|record| record.state.is_finished());
-        Some(self.log_end - self.committed? - finished.count() as u64)
+        Some(self.log_end.saturating_sub(self.committed? + finished.count() as u64))
     }
 }
 

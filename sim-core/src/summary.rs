@@ -3,17 +3,22 @@
 use alloc::string::{String, ToString};
 use alloc::vec;
 use alloc::vec::Vec;
+use core::fmt;
 
 use serde::Serialize;
 
 use litemap::LiteMap;
 
+use crate::OnlyFull;
+use crate::cluster::summary::ClusterSummary;
 use crate::time::Time;
 use crate::trace::ShareStep;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     pub groups: Vec<GroupSummary>,
+    /// Of a scenario without a cluster, only a finished run has this, with just its partitions.
+    pub cluster: OnlyFull<ClusterSummary>,
 }
 
 /// `docs/scenarios.md` defines each figure.
@@ -104,6 +109,9 @@ impl PauseCause {
 pub enum Node {
     Number(u64),
     Names(Vec<String>),
+    Numbers(Vec<u64>),
+    /// A broker's number, written -1 for none.
+    Broker(Option<u64>),
     Table(Vec<(String, Node)>),
     /// A table in which a missing key counts 0.
     Tally(Vec<(String, Node)>),
@@ -114,9 +122,24 @@ impl Node {
         let (entries, missing) = match self {
             Self::Table(entries) => (entries, None),
             Self::Tally(entries) => (entries, Some(&Self::Number(0))),
-            Self::Number(_) | Self::Names(_) => return None,
+            _ => return None,
         };
         entries.iter().find(|(name, _)| name == key).map(|(_, node)| node).or(missing)
+    }
+}
+
+/// A table shows as nothing.
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) | Self::Broker(Some(number)) => number.fmt(f),
+            Self::Broker(None) => f.write_str("-1"),
+            Self::Names(names) => write!(f, "[{}]", names.join(", ")),
+            Self::Numbers(numbers) => {
+                Self::Names(numbers.iter().map(u64::to_string).collect()).fmt(f)
+            }
+            Self::Table(_) | Self::Tally(_) => Ok(()),
+        }
     }
 }
 
@@ -125,6 +148,8 @@ impl Serialize for Node {
         match self {
             Self::Number(number) => number.serialize(serializer),
             Self::Names(names) => names.serialize(serializer),
+            Self::Numbers(numbers) => numbers.serialize(serializer),
+            Self::Broker(number) => number.map_or(-1, |number| number as i64).serialize(serializer),
             Self::Table(entries) | Self::Tally(entries) => {
                 serializer.collect_map(entries.iter().map(|(key, node)| (key, node)))
             }
@@ -132,14 +157,16 @@ impl Serialize for Node {
     }
 }
 
-fn table(entries: Vec<(&str, Node)>) -> Node {
+pub(crate) fn table(entries: Vec<(&str, Node)>) -> Node {
     Node::Table(entries.into_iter().map(|(key, node)| (key.to_string(), node)).collect())
 }
 
 impl Summary {
     pub fn tree(&self) -> Node {
         let groups = self.groups.iter().map(|group| (group.name.as_str(), group.tree()));
-        table(vec![("groups", table(groups.collect()))])
+        let mut sections = vec![("groups", table(groups.collect()))];
+        sections.extend(self.cluster.get().into_iter().flat_map(ClusterSummary::sections));
+        table(sections)
     }
 }
 

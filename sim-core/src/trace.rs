@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::assignor::{Assignor, ServerAssignor};
+use crate::cluster::event::ClusterEvent;
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::{Assignments, ErrorCode, Exception, MemberId, Message};
 use crate::scenario::{Fault, GiveUp, GroupIndex, GroupProtocol, MemberIndex, Retry};
@@ -52,6 +53,7 @@ pub enum What {
     Member(MemberIndex, MemberEvent),
     Group(GroupIndex, GroupEvent),
     Topic(TopicIndex, TopicEvent),
+    Cluster(Rc<ClusterEvent>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,6 +92,11 @@ pub enum MemberEvent {
         partition: Partition,
         offset: u64,
         from_commit: bool,
+    },
+    /// Retention has deleted the record at its position.
+    Overtaken {
+        partition: Partition,
+        offset: u64,
     },
     Raised(Exception),
     RecordFailed {

@@ -1,14 +1,11 @@
 //! What must hold of any run, over scenarios that are derived from seeds.
-//!
-//! A failure prints its scenario, which `partiscope run` can play. For a longer search, set
-//! `SEEDS=0..50000` and add `--release`.
 
 #[path = "support/random_scenario.rs"]
 mod random_scenario;
+#[path = "support/seeds.rs"]
+mod seeds;
 
 use std::collections::BTreeSet;
-use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use partiscope_sim::assignor::Assignor;
@@ -17,7 +14,7 @@ use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{Body, ErrorCode, Exception, Response};
 use partiscope_sim::run::{Cursor, Options, Run, Runner};
 use partiscope_sim::scenario::{
-    self, CommitStyle, GroupProtocol, Launch, MigrationPolicy, OffsetReset, Scenario, Source, Verb,
+    CommitStyle, GroupProtocol, Launch, MigrationPolicy, OffsetReset, Scenario, Source, Verb,
 };
 use partiscope_sim::snapshot::{Activity, GroupView, ProcessView, SeatView, Snapshot};
 use partiscope_sim::time::Time;
@@ -26,30 +23,12 @@ use partiscope_sim::trace::{
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use seeds::{check_each, seeds};
 
-fn seeds() -> Range<u64> {
-    let seeds = std::env::var("SEEDS").unwrap_or("0..200".into());
-    let (from, to) = seeds.split_once("..").expect("SEEDS is a range, such as 0..1000");
-    from.parse().unwrap()..to.parse().unwrap()
-}
-
-/// Of the scenarios that fail, the shortest is shown, being the easiest to understand.
-fn for_each_run(mut check: impl FnMut(&Run)) {
-    let mut passes = |text: &str| {
-        let attempt = || {
-            let file = scenario::read(text).unwrap();
-            check(&play(&file.variants[0].scenario, Options::default()));
-        };
-        catch_unwind(AssertUnwindSafe(attempt)).is_ok()
-    };
+fn for_each_run(check: impl FnMut(&Run)) {
     let texts =
-        seeds().flat_map(|seed| [false, true].map(|kip848| random_scenario::text(seed, kip848)));
-    let failing: Vec<_> = texts.filter(|text| !passes(text)).collect();
-    if let Some(shortest) = failing.iter().min_by_key(|text| text.len()) {
-        eprintln!("{} scenarios failed. This is the shortest:\n{shortest}", failing.len());
-        passes(shortest);
-        panic!("see the scenario above");
-    }
+        seeds(200).flat_map(|seed| [false, true].map(|kip848| random_scenario::text(seed, kip848)));
+    check_each(texts, check);
 }
 
 fn play(scenario: &Rc<Scenario>, options: Options) -> Run {
@@ -59,7 +38,7 @@ fn play(scenario: &Rc<Scenario>, options: Options) -> Run {
 /// Proof that the seeds reach the case in which a property could fail.
 #[track_caller]
 fn assert_sometimes(times: usize) {
-    assert!(times * 20 > seeds().count(), "only {times} runs reached the interesting case");
+    assert!(times * 20 > seeds(200).count(), "only {times} runs reached the interesting case");
 }
 
 fn assert_same(one: &Run, other: &Run) {

@@ -157,7 +157,7 @@ impl<'a> Replay<'a> {
 
     pub fn finish(self) -> (Trace, Summary) {
         let groups = (0..self.meters.len()).map(|group| self.summarise(group)).collect();
-        (self.tracer.trace.unwrap_or_default(), Summary { groups })
+        (self.tracer.trace.unwrap_or_default(), Summary { groups, ..Summary::default() })
     }
 
     fn summarise(&self, group: GroupIndex) -> GroupSummary {

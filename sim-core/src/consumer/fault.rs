@@ -145,7 +145,7 @@ impl Consumer {
     }
 
     /// Whatever was unanswered has failed with the old connection, and is tried again.
-    fn reconnect(&mut self, env: &mut Env) {
+    pub(super) fn reconnect(&mut self, env: &mut Env) {
         env.network.reconnect(self.process, self.next_correlation);
         self.unanswered = 0;
         self.holdings.lookup = None;

@@ -11,7 +11,7 @@ use crate::log::Logs;
 use crate::measure::Ledger;
 use crate::partition::Partition;
 use crate::protocol::{Exception, Header, Request};
-use crate::scenario::{OffsetReset, Reposition, Target};
+use crate::scenario::{ConsumerConfig, OffsetReset, Reposition, Target};
 use crate::sort;
 use crate::time::Time;
 use crate::trace::{Exit, MemberEvent};
@@ -31,7 +31,7 @@ pub(crate) struct Holding {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Holdings {
     /// Sorted by partition.
-    held: Vec<Holding>,
+    pub(super) held: Vec<Holding>,
     /// Where a full batch broke off: which holding, and the end of what was fetched for it.
     /// `poll()` drains one partition's fetch before it turns to the next.
     draining: Option<(usize, u64)>,
@@ -74,7 +74,8 @@ impl Holdings {
         self.held.chunk_by(|one, other| one.partition.topic == other.partition.topic)
     }
 
-    fn fill(&mut self, batch: &mut Batch, logs: &Logs, now: Time, mut room: u64) {
+    fn fill(&mut self, batch: &mut Batch, logs: &Logs, now: Time, config: &ConsumerConfig) {
+        let mut room = u64::from(config.max_poll_records);
         let resumed = self.draining.take();
         let first = resumed.map_or(0, |(index, _)| index);
         let mut topic_ends = None;
@@ -91,6 +92,14 @@ impl Holdings {
             let fetched = match resumed {
                 Some((_, fetched)) if index == first && fetched > *position => fetched,
                 _ => ends.of(*partition),
+            };
+            let fetched = match logs.is_replicated() {
+                true => logs
+                    .barrier(*partition, *position, config.read_committed)
+                    .min(fetched)
+                    .min(ends.of(*partition))
+                    .max(*position),
+                false => fetched,
             };
             let taken = room.min(fetched - *position);
             batch.push(*partition, *position..*position + taken);
@@ -161,8 +170,10 @@ impl Consumer {
             self.seek(env);
         }
         if !self.faults.isolated() {
-            let room = u64::from(self.launch.config.max_poll_records);
-            self.holdings.fill(&mut self.batch, &env.logs, env.now, room);
+            if env.logs.is_replicated() {
+                self.check_positions(env);
+            }
+            self.holdings.fill(&mut self.batch, &env.logs, env.now, &self.launch.config);
             self.batch.polled_at = env.now;
         }
         !self.batch.is_empty()
@@ -188,6 +199,17 @@ impl Consumer {
         }
     }
 
+    /// Where `auto.offset.reset` says to go on.
+    pub(super) fn reset_offset(&self, env: &Env, partition: Partition) -> Option<u64> {
+        let target = match self.launch.config.offset_reset {
+            OffsetReset::Earliest => Target::Earliest,
+            OffsetReset::Latest => Target::Latest,
+            OffsetReset::ByDuration(age) => Target::Time(env.now - age),
+            OffsetReset::None => return None,
+        };
+        Some(env.logs.locate(partition, target, 0, env.now))
+    }
+
     pub(super) fn handle_offsets(
         &mut self,
         env: &mut Env,
@@ -198,24 +220,16 @@ impl Consumer {
             return;
         }
         for &(partition, committed) in offsets {
-            let held = &mut self.holdings.held;
+            let held = &self.holdings.held;
             let Ok(index) = held.binary_search_by_key(&partition, |holding| holding.partition)
             else {
                 continue;
             };
-            let offset = match (committed, self.launch.config.offset_reset) {
-                (Some(offset), _) => offset,
-                (None, OffsetReset::Earliest) => 0,
-                (None, OffsetReset::Latest) => env.logs.end(partition, env.now),
-                (None, OffsetReset::ByDuration(age)) => {
-                    env.logs.locate(partition, Target::Time(env.now - age), 0, env.now)
-                }
-                (None, OffsetReset::None) => {
-                    self.raise(env, Exception::NoOffsetForPartition);
-                    return self.fail(env, Exit::Raised(Exception::NoOffsetForPartition));
-                }
+            let Some(offset) = committed.or_else(|| self.reset_offset(env, partition)) else {
+                self.raise(env, Exception::NoOffsetForPartition);
+                return self.fail(env, Exit::Raised(Exception::NoOffsetForPartition));
             };
-            held[index].position = Some(offset);
+            self.holdings.held[index].position = Some(offset);
             if committed.is_none() || env.trace_routine {
                 let from_commit = committed.is_some();
                 self.record(env, MemberEvent::Positioned { partition, offset, from_commit });

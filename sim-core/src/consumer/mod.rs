@@ -15,6 +15,7 @@ mod incremental;
 mod poll;
 mod pool;
 mod protocol;
+mod replicated;
 mod status;
 
 use alloc::collections::VecDeque;

@@ -32,7 +32,7 @@ impl Consumer {
         }
         if fetches && self.fetch(env) {
             self.plan_batch();
-        } else {
+        } else if self.fatal.is_none() {
             self.idle(env, fetches, joining);
         }
     }

@@ -100,11 +100,22 @@ impl Coordinator {
     }
 
     pub fn handle_timer(&mut self, env: &mut Env, timer: CoordinatorTimer) {
+        // No session ends while no broker is there to end it.
+        if !env.network.is_served(self.index) {
+            self.restart_sessions(env);
+        }
         match &mut self.group {
             Group::Classic(group) => group.handle_timer(env, timer),
             Group::Consumer(group) => group.handle_timer(env, timer),
         }
         self.downgrade_if_due(env);
+    }
+
+    pub fn restart_sessions(&mut self, env: &mut Env) {
+        match &mut self.group {
+            Group::Classic(group) => group.restart_sessions(env),
+            Group::Consumer(group) => group.restart_sessions(env),
+        }
     }
 
     fn handle_commit(

@@ -108,7 +108,7 @@ impl Offsets {
                 let committed = logs.partitions(topic).filter(|&each| self.get(each).is_some());
                 committed.map(|partition| ends.of(partition)).sum()
             };
-            ends - total.offsets
+            ends.saturating_sub(total.offsets)
         };
         self.totals
             .iter()

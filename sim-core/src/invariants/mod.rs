@@ -131,6 +131,7 @@ impl<'a> Checker<'a> {
 
     fn see(&mut self, at: Time, what: &'a What) -> Verdict {
         match what {
+            What::Cluster(_) => Ok(()),
             What::Message { message: Message { header, body }, arrives } => {
                 let key = (header.process, header.correlation);
                 let response = match body {

@@ -8,7 +8,7 @@ const TICKS_PER_KILOSECOND: u64 = 10_000;
 
 /// A steady flow, which starts afresh whenever the topic grows or its rate changes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Feed {
+pub(crate) struct Feed {
     /// Records in 1,000 seconds that are dealt over the partitions in turn.
     even: u64,
     /// Records in 1,000 seconds that have the hot key.
@@ -20,7 +20,7 @@ pub(super) struct Feed {
 
 /// What a feed has brought by one instant, with the division done once.
 #[derive(Clone, Copy)]
-pub(super) struct Dealt {
+pub(crate) struct Dealt {
     rounds: u64,
     extra: u32,
     hot: u64,

@@ -36,7 +36,7 @@ impl Logs {
             Target::Shift(records) => from.saturating_add_signed(records),
             Target::Time(at) => self.end_before(partition, at),
         };
-        offset.min(self.end(partition, now))
+        offset.max(self.start(partition)).min(self.end(partition, now))
     }
 
     fn end_before(&self, partition: Partition, at: Time) -> u64 {
@@ -65,7 +65,7 @@ mod tests {
     fn history_agrees_with_watching_the_log() {
         let skew = Some(Skew { thousandths: 400, key: Some("acme".into()) });
         let topic = Topic { name: "t".into(), partitions: 2, records_per_kilosecond: 17_300, skew };
-        let mut logs = Logs::new(&[topic]);
+        let mut logs = Logs::new(&[topic], false);
         let partition = |number| Partition { topic: 0, number };
         let mut landings: [Vec<Time>; 3] = Default::default();
         let end = Time::from_secs(12);

@@ -1,15 +1,32 @@
-//! The partitions' logs. Background records are never stored: a log's end follows from the time.
+//! The partitions' logs. [`Logs`] is what consumers see of them. With one broker that never fails,
+//! background records are never stored: a log's end follows from the time. In a cluster each broker
+//! has a [`ReplicaLog`], and the leaders publish what is committed.
 
+mod chunk;
+mod cleaner;
 mod feed;
 mod history;
+mod producers;
+mod published;
+mod replica;
+mod retention;
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use self::feed::{Dealt, Feed};
+pub use self::chunk::{Chunk, Content, Origin, Sequence, TransactionId};
+pub use self::cleaner::Cleaning;
+use self::feed::Dealt;
+pub(crate) use self::feed::Feed;
 use self::history::Mark;
+pub(crate) use self::producers::Verdict;
+use self::published::{Outbox, Window};
+pub use self::replica::{ReplicaLog, Segment};
+pub use self::retention::Expiry;
+use crate::OnlyFull;
 use crate::partition::{Partition, PerPartition, TopicIndex};
 use crate::scenario::{GroupIndex, Skew, Topic};
 use crate::time::Time;
@@ -37,6 +54,7 @@ struct Log {
     marks: Vec<Mark>,
     /// In order of offset.
     failing: Vec<Failing>,
+    window: OnlyFull<Box<Window>>,
 }
 
 /// Records that make the application throw.
@@ -46,7 +64,7 @@ struct Failing {
     flaw: Flaw,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Flaw {
     /// How many attempts throw. `u32::MAX` is all of them.
     pub fails: u32,
@@ -77,15 +95,18 @@ pub(crate) struct Logs {
     entries: u64,
     /// Set when records land off the beat, so that the world wakes parked fetches.
     pub disturbed: bool,
+    /// Present in a cluster.
+    outbox: OnlyFull<Outbox>,
 }
 
 impl Logs {
-    pub fn new(topics: &[Topic]) -> Self {
+    pub fn new(topics: &[Topic], replicated: bool) -> Self {
         let mut logs = PerPartition::new(topics.len());
         let mut traffic = Vec::new();
         for (index, topic) in topics.iter().enumerate() {
             logs.grow(index, topic.partitions, Log::default);
-            let (rate, skew) = (topic.records_per_kilosecond, topic.skew.clone());
+            let (rate, skew) =
+                (if replicated { 0 } else { topic.records_per_kilosecond }, topic.skew.clone());
             let feed = Feed::new(rate, skew.as_ref(), topic.partitions, Time::ZERO);
             traffic.push(Traffic { feed, first_feed: feed, skew, base: 0 });
         }
@@ -97,6 +118,7 @@ impl Logs {
             thrown: BTreeMap::new(),
             entries: 0,
             disturbed: false,
+            outbox: OnlyFull::new(|| replicated.then(Outbox::new)),
         }
     }
 
@@ -166,6 +188,13 @@ impl Logs {
     }
 
     pub fn append(&mut self, partition: Partition, records: u64, flaw: Flaw, now: Time) {
+        match self.outbox.get_mut() {
+            Some(outbox) => outbox.push((partition, records, flaw)),
+            None => self.land(partition, records, flaw, now),
+        }
+    }
+
+    fn land(&mut self, partition: Partition, records: u64, flaw: Flaw, now: Time) {
         if records == 0 {
             return;
         }

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::pauses::{Pauses, Stopwatch};
+use crate::FULL;
 use crate::partition::{Partition, PerPartition};
 use crate::protocol::ProcessIndex;
 use crate::scenario::{GroupIndex, MemberIndex};
@@ -56,11 +57,18 @@ pub struct Lanes {
     lanes: PerPartition<Option<Lane>>,
     pauses: Pauses,
     moved: u64,
+    /// The partitions without a reachable leader, in order.
+    offline: Vec<Partition>,
 }
 
 impl Lanes {
     pub fn new(topics: usize) -> Self {
-        Self { lanes: PerPartition::new(topics), pauses: Pauses::default(), moved: 0 }
+        Self {
+            lanes: PerPartition::new(topics),
+            pauses: Pauses::default(),
+            moved: 0,
+            offline: Vec::new(),
+        }
     }
 
     pub fn edit<'a>(
@@ -173,6 +181,17 @@ impl LaneEditor<'_> {
         });
     }
 
+    pub fn set_offline(&mut self, partition: Partition, offline: bool) {
+        match self.lanes.offline.binary_search(&partition) {
+            Err(place) if offline => self.lanes.offline.insert(place, partition),
+            Ok(place) if !offline => drop(self.lanes.offline.remove(place)),
+            _ => {}
+        }
+        if self.lanes.lanes.get(partition).is_some() {
+            self.update(partition, |_| {});
+        }
+    }
+
     fn set_condition(&mut self, partition: Partition, process: ProcessIndex, condition: Condition) {
         self.update(partition, |lane| {
             for holder in lane.holders.iter_mut().filter(|holder| holder.process == process) {
@@ -189,10 +208,15 @@ impl LaneEditor<'_> {
     }
 
     fn update(&mut self, partition: Partition, change: impl FnOnce(&mut Lane)) {
-        let Lanes { lanes, pauses, .. } = self.lanes;
+        let Lanes { lanes, pauses, offline, .. } = self.lanes;
         let Some(lane) = &mut lanes[partition] else { return };
         change(lane);
-        let state = lane.state();
+        let state = match lane.state() {
+            LaneState::Read(_) if FULL && offline.binary_search(&partition).is_ok() => {
+                LaneState::Paused(PauseCause::Offline)
+            }
+            state => state,
+        };
         if state != lane.stopwatch.state {
             pauses.change(&mut lane.stopwatch, state, self.now);
             self.tracer.begin_span((self.group, partition), self.now, state);

@@ -4,52 +4,28 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::partition::{Partition, PerPartition};
+use crate::ranges::Ranges;
 
-/// Sorted ranges of offsets that neither overlap nor touch.
-#[derive(Clone, Debug, Default)]
-struct Offsets(Vec<Range<u64>>);
-
-impl Offsets {
-    /// Adds `new`, and reports the parts of it that were there already.
-    fn insert(&mut self, new: Range<u64>, repeat: &mut dyn FnMut(Range<u64>)) {
-        if let Some(last) = self.0.last_mut().filter(|last| last.end == new.start) {
-            last.end = new.end;
-            return;
-        }
-        let first = self.0.partition_point(|old| old.end < new.start);
-        let after = self.0.partition_point(|old| old.start <= new.end);
-        let mut merged = new.clone();
-        for old in self.0.drain(first..after) {
-            let both = old.start.max(new.start)..old.end.min(new.end);
-            if !both.is_empty() {
-                repeat(both);
-            }
-            merged = merged.start.min(old.start)..merged.end.max(old.end);
-        }
-        self.0.insert(first, merged);
-    }
-}
-
-fn ranges(sets: &PerPartition<Offsets>, partition: Partition) -> &[Range<u64>] {
-    sets.get(partition).map_or(&[], |offsets| &offsets.0)
+fn ranges(sets: &PerPartition<Ranges>, partition: Partition) -> &[Range<u64>] {
+    sets.get(partition).map_or(&[], |offsets| offsets)
 }
 
 fn insert(
-    sets: &mut PerPartition<Offsets>,
+    sets: &mut PerPartition<Ranges>,
     partition: Partition,
     offsets: Range<u64>,
     repeat: &mut dyn FnMut(Range<u64>),
 ) {
     if !offsets.is_empty() {
-        sets.grow(partition.topic, partition.number + 1, Offsets::default);
+        sets.grow(partition.topic, partition.number + 1, Ranges::default);
         sets[partition].insert(offsets, repeat);
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Ledger {
-    done: PerPartition<Offsets>,
-    repeated: PerPartition<Offsets>,
+    done: PerPartition<Ranges>,
+    repeated: PerPartition<Ranges>,
     pub processed: u64,
     pub duplicates: u64,
 }
@@ -72,6 +48,14 @@ impl Ledger {
     /// somebody still works on them.
     pub fn cover(&mut self, partition: Partition, offsets: Range<u64>) {
         insert(&mut self.done, partition, offsets, &mut drop);
+    }
+
+    /// The offsets from `end` on will hold other records.
+    pub fn truncate(&mut self, partition: Partition, end: u64) {
+        for sets in [&mut self.done, &mut self.repeated] {
+            sets.grow(partition.topic, partition.number + 1, Ranges::default);
+            sets[partition].truncate(end);
+        }
     }
 
     /// The offset after the furthest record that has been dealt with.

@@ -5,10 +5,11 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::cluster::{self, ClusterDeed};
+use super::roster::Roster;
 use super::settings::{self, Settings};
-use super::{
-    Fault, KeyedRecord, Produce, Records, Reposition, Target, Topic, limits, not_simulated, topics,
-};
+use super::{Fault, KeyedRecord, Produce, Records, Reposition, Target, Topic, limits, topics};
+use crate::FULL;
 use crate::document::{Error, Item, Table, Value, each, format_duration, suggest};
 use crate::partition::TopicIndex;
 use crate::time::Time;
@@ -45,6 +46,14 @@ pub(super) enum Deed {
     Rate { topic: TopicIndex, to: u64, lasts: Option<Time> },
     Seek(Reposition),
     Reset(Reposition),
+    Cluster(ClusterDeed),
+}
+
+/// What the rest of the file says.
+pub(super) struct Context<'a> {
+    pub duration: Time,
+    pub topics: &'a [Topic],
+    pub roster: &'a Roster,
 }
 
 /// What happens to one member.
@@ -79,15 +88,19 @@ pub(super) struct Roll {
 
 pub(super) fn read<'a>(
     items: &'a [Item],
-    duration: Time,
-    topics: &[Topic],
+    &Context { duration, topics, roster }: &Context,
+    mut cluster: Option<&mut cluster::Reader<'a>>,
     ignored: &mut Vec<String>,
 ) -> Result<Vec<Written<'a>>, Error> {
     let mut ids = BTreeSet::new();
     let mut written = Vec::new();
     for item in items {
         let table = item.table()?;
-        let target = verb(table)?;
+        let (target, keys) = verb(table)?;
+        let cluster = cluster.as_mut().filter(|cluster| FULL && cluster.claims(target, roster));
+        if cluster.is_none() {
+            table.allow_only(&[&["at", "id", &target.key], keys].concat())?;
+        }
         if let Some(id) = table.get("id")
             && !ids.insert(id.text()?)
         {
@@ -101,26 +114,30 @@ pub(super) fn read<'a>(
             let end = format_duration(duration);
             return Err(time.must_be(&format!("within the scenario's `duration` of {end}")));
         }
-        written.push(Written { at, table, target, deed: deed(table, target, topics, ignored)? });
+        let deed = match cluster {
+            Some(cluster) => Deed::Cluster(cluster.read_action(table, target)?),
+            None => deed(table, target, topics, ignored)?,
+        };
+        written.push(Written { at, table, target, deed });
     }
     Ok(written)
 }
 
-/// Finds the one verb, and refuses keys that do not go with it.
-fn verb(action: &Table) -> Result<&Item, Error> {
-    let mut found = VERBS.iter().filter_map(|(verb, keys)| Some((action.get(verb)?, *keys)));
-    let verbs = VERBS.map(|(verb, _)| verb);
+/// Finds the one verb, and the keys that go with it.
+fn verb(action: &Table) -> Result<(&Item, &'static [&'static str]), Error> {
+    let others = if FULL { &cluster::VERBS[..] } else { &[] };
+    let others = others.iter().filter(|other| VERBS.iter().all(|own| own.0 != other.0));
+    let all: Vec<_> = VERBS.iter().chain(others).collect();
+    let mut found = all.iter().filter_map(|(verb, keys)| Some((action.get(verb)?, *keys)));
+    let verbs: Vec<&str> = all.iter().map(|(verb, _)| *verb).collect();
     match (found.next(), found.next()) {
-        (Some((verb, keys)), None) => {
-            action.allow_only(&[&["at", "id", &verb.key], keys].concat())?;
-            Ok(verb)
-        }
+        (Some(found), None) => Ok(found),
         (Some((first, _)), Some((second, _))) => Err(second.error(format!(
             "an action has one verb, and this has `{}` and `{}`",
             first.key, second.key
         ))),
         (None, _) => {
-            let options = VERBS.map(|(_, keys)| keys).concat();
+            let options: Vec<&str> = all.iter().flat_map(|(_, keys)| *keys).copied().collect();
             let stray =
                 action.keys().find(|key| !options.contains(key) && !["at", "id"].contains(key));
             let advice = suggest(stray.unwrap_or_default(), &verbs);
@@ -161,11 +178,7 @@ fn deed(
         _ => Change::Begin(Fault::Isolate),
     };
     // A member talks to the cluster alone, so "cluster" cuts it off from everything.
-    if let Some(from) = action.get("from")
-        && from.choice(&["cluster", "clients"])? != 0
-    {
-        return Err(not_simulated(from, "isolating a broker from \"clients\""));
-    }
+    action.optional("from", |from| from.choice(&["cluster", "everyone"]))?;
     Ok(Deed::Member { change, lasts: action.optional("for", limits::duration)? })
 }
 
@@ -181,19 +194,26 @@ fn roll(action: &Table, ignored: &mut Vec<String>) -> Result<Roll, Error> {
     })
 }
 
+pub(super) fn records(action: &Table) -> Result<Records, Error> {
+    match (action.get("count"), action.get("records")) {
+        (Some(count), None) => Ok(Records::Count(count.number(0..=limits::COUNT)?)),
+        (None, Some(list)) => Ok(Records::Keyed(each(list.list()?, keyed_record)?)),
+        _ => Err(Error::new(action.line, "this action needs either `count` or `records`")),
+    }
+}
+
+pub(super) fn partition_number(action: &Table) -> Result<Option<u32>, Error> {
+    action.optional("partition", |item| Ok(item.number(0..=u32::MAX.into())? as u32))
+}
+
 fn produce(action: &Table, topic: TopicIndex) -> Result<Produce, Error> {
-    let records = match (action.get("count"), action.get("records")) {
-        (Some(count), None) => Records::Count(count.number(0..=limits::COUNT)?),
-        (None, Some(list)) => Records::Keyed(each(list.list()?, keyed_record)?),
-        _ => return Err(Error::new(action.line, "`produce` needs either `count` or `records`")),
-    };
-    let partition = action.optional("partition", |item| item.number(0..=u32::MAX.into()))?;
+    let records = records(action)?;
+    let partition = partition_number(action)?;
     let fails = action.optional("fails", |fails| match &fails.value {
         Value::Integer(_) => Ok(fails.number(0..=limits::COUNT)? as u32),
         _ if fails.text() == Ok("always") => Ok(u32::MAX),
         _ => Err(fails.must_be("a count of attempts or \"always\"")),
     })?;
-    let partition = partition.map(|number| number as u32);
     Ok(Produce { topic, partition, records, fails: fails.unwrap_or(0) })
 }
 
@@ -211,12 +231,12 @@ fn reposition(action: &Table, topics: &[Topic]) -> Result<Reposition, Error> {
         (None, Some(by)) => return Err(by.must_be("a whole number of records, such as -100")),
         _ => return Err(Error::new(action.line, "this action needs either `to` or `by`")),
     };
-    let partition = action.optional("partition", |item| item.number(0..=u32::MAX.into()))?;
+    let partition = partition_number(action)?;
     let topic = match partition {
         Some(_) => Some(topics::find(topics, action.require("topic")?)?),
         None => action.optional("topic", |name| topics::find(topics, name))?,
     };
-    Ok(Reposition { topic, partition: partition.map(|number| number as u32), to })
+    Ok(Reposition { topic, partition, to })
 }
 
 fn keyed_record(item: &Item) -> Result<KeyedRecord, Error> {

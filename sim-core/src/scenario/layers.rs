@@ -9,7 +9,9 @@ use crate::expect;
 use crate::sort;
 
 /// Where Kafka's settings are written. `*` is any name, or any place in a list.
-const CONFIGS: [&[&str]; 4] = [
+const CONFIGS: [&[&str]; 6] = [
+    &["topics", "*", "config"],
+    &["producers", "*", "config"],
     &["cluster", "config"],
     &["groups", "*", "config"],
     &["groups", "*", "member", "*", "config"],

@@ -12,6 +12,17 @@ pub const PARTITIONS: usize = 50_000;
 pub const GROUPS: usize = 100;
 /// Names, over all groups.
 pub const MEMBERS: usize = 5_000;
+/// Those that are added included.
+pub const BROKERS: usize = 100;
+pub const CONTROLLERS: usize = 9;
+pub const PRODUCERS: usize = 100;
+/// Records a second, from one producer.
+pub const PRODUCER_RATE: u64 = 1_000_000;
+pub const RECORD_BYTES: u64 = 100_000_000;
+/// A producer's `keys`, given as a count.
+pub const KEYS: u64 = 10_000;
+/// Over all partitions at 0:00.
+pub const REPLICAS: usize = 150_000;
 /// With every `roll` and `for` spelled out.
 pub const ACTIONS: usize = 50_000;
 /// Any duration.

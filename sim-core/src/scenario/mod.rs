@@ -5,6 +5,7 @@
 
 mod actions;
 mod application;
+pub mod cluster;
 mod file;
 mod groups;
 mod layers;

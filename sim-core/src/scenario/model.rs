@@ -5,9 +5,13 @@ use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use serde::Serialize;
 
+use super::cluster::ClusterSetup;
 use super::{Action, Bounded, ConsumerGroupConfig, GroupProtocol, Verb};
+use crate::OnlyFull;
 use crate::assignor::{Assignor, ServerAssignor};
 use crate::partition::{Partition, TopicIndex};
 use crate::time::Time;
@@ -25,6 +29,9 @@ pub struct Scenario {
     /// About how long a message takes, one way. Above zero.
     pub latency: Time,
     pub broker: BrokerConfig,
+    /// Without one, a single broker never fails and keeps every record.
+    #[serde(skip_serializing_if = "OnlyFull::is_none")]
+    pub cluster: OnlyFull<Rc<ClusterSetup>>,
     /// Sorted by name.
     pub topics: Vec<Topic>,
     pub groups: Vec<Group>,
@@ -57,6 +64,11 @@ impl Scenario {
             GroupProtocol::Classic => launch.config.heartbeat_interval,
             GroupProtocol::Consumer => self.broker.consumer.heartbeat_interval.value,
         }
+    }
+
+    /// A stream of random numbers that depends on nothing but the seed and this label.
+    pub(crate) fn stream(&self, label: &str) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(murmur2::murmur64a(label.as_bytes(), self.seed))
     }
 
     /// Kafka's spelling, such as `orders-0`.
@@ -199,6 +211,8 @@ pub struct ConsumerConfig {
     pub auto_commit_interval: Time,
     pub offset_reset: OffsetReset,
     pub metadata_max_age: Time,
+    #[serde(skip_serializing_if = "is_default")]
+    pub read_committed: bool,
 }
 
 impl ConsumerConfig {

@@ -31,7 +31,7 @@ pub(super) fn apply(
     let mut layer = nest(path, value)?;
     layers::normalise(&mut layer)?;
     let (section, name) = match *path {
-        [section @ ("topics" | "groups" | "actions"), name, ..] => (section, name),
+        [section @ ("topics" | "groups" | "producers" | "actions"), name, ..] => (section, name),
         _ => {
             variants.iter_mut().for_each(|(_, table)| layers::merge(table, layer.clone()));
             return Ok(());

@@ -1,14 +1,16 @@
 //! Reads one variant, already merged, into a [`Scenario`].
 
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::roster::Roster;
 use super::settings::{self, Settings};
-use super::{BrokerConfig, Scenario, actions, groups, limits, not_simulated};
+use super::{BrokerConfig, Scenario, actions, cluster, groups, limits};
 use super::{schedule, topics, workload};
 use crate::document::{Error, Item, Table, Value};
 use crate::time::Time;
+use crate::{FULL, OnlyFull};
 
 const KEYS: [&str; 13] = [
     "version",
@@ -38,9 +40,6 @@ pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenar
             nested.error(alloc::format!("a variant cannot have `{}` of its own", nested.key))
         );
     }
-    if let Some(producers) = root.get("producers") {
-        return Err(not_simulated(producers, "`producers`"));
-    }
 
     let duration_item = root.require("duration")?;
     let duration = limits::duration_within(duration_item, Time(1), limits::DURATION)?;
@@ -55,7 +54,12 @@ pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenar
         limits::at_most(group, groups.len() + 1, limits::GROUPS, "groups")?;
         groups.push(groups::read(group, &topics, &broker, &mut roster, ignored)?);
     }
-    let written = actions::read(root.list("actions")?, duration, &topics, ignored)?;
+    let mut cluster =
+        FULL.then(|| cluster::Reader::new(root, &topics, &roster, ignored)).transpose()?;
+    let context = actions::Context { duration, topics: &topics, roster: &roster };
+    let written = actions::read(root.list("actions")?, &context, cluster.as_mut(), ignored)?;
+    let cluster =
+        cluster.filter(|_| FULL).map(|reader| reader.finish(&roster)).transpose()?.flatten();
     let actions = schedule::spell_out(&written, duration, &topics, &mut roster)?;
 
     let mut scenario = Scenario {
@@ -64,6 +68,7 @@ pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenar
         duration,
         latency: latency.unwrap_or(Time::from_millis(1)),
         broker,
+        cluster: OnlyFull::new(|| cluster.map(Rc::new)),
         topics,
         groups,
         members: Vec::new(),
@@ -77,11 +82,9 @@ pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenar
 fn broker(root: &Table, ignored: &mut Vec<String>) -> Result<BrokerConfig, Error> {
     let mut given = Settings::default();
     if let Some(cluster) = root.optional("cluster", Item::table)? {
-        cluster.allow_only(&["brokers", "controllers", "config"])?;
-        if let Some(nodes) = cluster.get("brokers").or(cluster.get("controllers")) {
-            return Err(not_simulated(nodes, "a cluster of `brokers` and `controllers`"));
-        }
-        given = settings::BROKER.read(cluster, ignored)?;
+        cluster.allow_only(if FULL { &cluster::KEYS } else { &["config"] })?;
+        given =
+            settings::BROKER.read_beside(FULL.then_some(&settings::CLUSTER), cluster, ignored)?;
     }
     settings::BROKER.defaults()?.with(&given).broker_config()
 }

@@ -8,9 +8,9 @@ use alloc::vec::Vec;
 
 use litemap::LiteMap;
 
+use super::limits;
 use super::settings::Settings;
 use super::{Application, ConsumerConfig, GroupIndex, Launch, Member, Scenario, Verb};
-use super::{limits, not_simulated};
 use crate::document::{Error, Item, suggest};
 
 /// A member's place in order of mention. It stands in for a `MemberIndex` until all are known.
@@ -75,6 +75,14 @@ impl Roster {
         self.groups[group].1.app.share.is_some()
     }
 
+    pub fn has_share_group(&self) -> bool {
+        (0..self.groups.len()).any(|group| self.is_share(group))
+    }
+
+    pub fn has_member(&self, name: &str) -> bool {
+        (0..self.groups.len()).any(|group| self.places.contains_key(&(group, name.into())))
+    }
+
     pub fn group_of(&self, place: Place) -> GroupIndex {
         self.entries[place].member.group
     }
@@ -129,7 +137,6 @@ impl Roster {
         match (found.next(), found.next()) {
             (Some(&place), None) => Ok(place),
             (Some(&place), Some(_)) => qualify(self.entries[place].member.group, "is ambiguous"),
-            _ if is_cluster_node(name) => Err(not_simulated(item, &format!("acting on `{name}`"))),
             _ if may_add && groups.len() == 1 => self.enrol(groups.start, name, item),
             _ if may_add && groups.len() > 1 => qualify(groups.start, "is new"),
             _ => {
@@ -225,12 +232,11 @@ impl Roster {
             | Verb::Crash(member)
             | Verb::Begin(_, member)
             | Verb::End(_, member) => renumber(member),
-            Verb::Grow { .. } | Verb::Produce(_) | Verb::Rate { .. } | Verb::Reset(..) => true,
+            Verb::Grow { .. }
+            | Verb::Produce(_)
+            | Verb::Rate { .. }
+            | Verb::Reset(..)
+            | Verb::Cluster(_) => true,
         });
     }
-}
-
-fn is_cluster_node(name: &str) -> bool {
-    let number = name.strip_prefix("broker-").or(name.strip_prefix("controller-"));
-    number.is_some_and(|number| number.parse::<u32>().is_ok())
 }

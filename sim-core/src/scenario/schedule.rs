@@ -5,16 +5,18 @@
 
 use alloc::collections::BinaryHeap;
 use alloc::format;
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use litemap::LiteMap;
 
 use super::actions::{Change, Deed, Roll, Written};
+use super::cluster::{ClusterDeed, ClusterVerb};
 use super::roster::{Place, Roster};
 use super::{Action, GroupIndex, Topic, Verb, limits, not_simulated, topics};
 use crate::document::{Error, format_duration};
-use crate::partition::TopicIndex;
+use crate::partition::{Partition, TopicIndex};
 use crate::sort;
 use crate::time::Time;
 
@@ -26,6 +28,7 @@ enum Step<'a> {
     /// A roll stops a member's old process, while the new one runs under the same name.
     Retire(Place),
     Rate(TopicIndex, u64),
+    Cluster(&'a Rc<ClusterVerb>),
 }
 
 struct Schedule<'a> {
@@ -89,6 +92,7 @@ impl<'a> Schedule<'a> {
             let verb = match self.planned[place] {
                 Step::Change(change, member) => self.change(change, member),
                 Step::Rate(topic, rate) => self.rate(topic, rate),
+                Step::Cluster(verb) => Verb::Cluster(verb.clone()),
                 Step::Retire(member) => {
                     self.roster.stop(member);
                     Verb::Retire(member)
@@ -140,6 +144,19 @@ impl<'a> Schedule<'a> {
                     self.plan(action.at + lasts, Step::Rate(topic, self.rates[topic]));
                 }
                 Some(self.rate(topic, to))
+            }
+            Deed::Cluster(ClusterDeed { ref verb, ref undo, partition }) => {
+                if let Some(Partition { topic, number }) = partition {
+                    topics::check_exists(
+                        action.target,
+                        &self.topics[topic].name,
+                        number,
+                        self.partition_counts[topic],
+                    )?;
+                }
+                undo.iter()
+                    .for_each(|(lasts, verb)| self.plan(action.at + *lasts, Step::Cluster(verb)));
+                Some(Verb::Cluster(verb.clone()))
             }
             Deed::Seek(seek) => {
                 self.check_partition(action, seek.topic, seek.partition)?;

@@ -3,7 +3,8 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::{Skew, Topic, limits, not_simulated};
+use super::{Skew, Topic, cluster, limits};
+use crate::FULL;
 use crate::document::{Error, Item, Table, suggest};
 use crate::partition::{Partition, TopicIndex};
 
@@ -13,18 +14,8 @@ pub(super) fn read(items: &[Item]) -> Result<Vec<Topic>, Error> {
     for item in items {
         limits::at_most(item, topics.len() + 1, limits::TOPICS, "topics")?;
         let table = item.table()?;
-        table.allow_only(&[
-            "partitions",
-            "rate",
-            "hot_share",
-            "hot_key",
-            "replicas",
-            "placement",
-            "config",
-        ])?;
-        if let Some(key) = ["replicas", "placement", "config"].iter().find_map(|k| table.get(k)) {
-            return Err(not_simulated(key, &format!("a topic's `{}`", key.key)));
-        }
+        let own = ["partitions", "rate", "hot_share", "hot_key"];
+        table.allow_only(&[&own[..], if FULL { &cluster::TOPIC_KEYS } else { &[] }].concat())?;
         let count = table.require("partitions")?;
         let partitions = partition_count(count)?;
         total += partitions as usize;

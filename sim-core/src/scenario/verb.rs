@@ -1,11 +1,14 @@
 //! What a scenario makes happen, one step at a time.
 
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::Serialize;
 
+use super::cluster::ClusterVerb;
 use super::{GroupIndex, Launch, MemberIndex};
+use crate::log::partition_for_key;
 use crate::partition::{Partition, TopicIndex};
 use crate::time::Time;
 
@@ -45,6 +48,7 @@ pub enum Verb {
     Seek(MemberIndex, Reposition),
     /// `kafka-consumer-groups.sh --reset-offsets --execute`.
     Reset(GroupIndex, Reposition),
+    Cluster(Rc<ClusterVerb>),
 }
 
 impl Verb {
@@ -58,8 +62,16 @@ impl Verb {
             | Self::Begin(_, member)
             | Self::End(_, member)
             | Self::Seek(member, _) => Some(member),
-            Self::Grow { .. } | Self::Produce(_) | Self::Rate { .. } | Self::Reset(..) => None,
+            Self::Grow { .. }
+            | Self::Produce(_)
+            | Self::Rate { .. }
+            | Self::Reset(..)
+            | Self::Cluster(_) => None,
         }
+    }
+
+    pub fn cluster(&self) -> Option<&ClusterVerb> {
+        if let Self::Cluster(verb) = self { Some(verb) } else { None }
     }
 }
 
@@ -106,6 +118,23 @@ pub struct Produce {
     pub records: Records,
     /// How many attempts to process each record throw, in each group. `u32::MAX` is all of them.
     pub fails: u32,
+}
+
+impl Produce {
+    /// Where its records go among `count` partitions: a partition, how many, and the one listed.
+    pub fn shares(&self, count: u32) -> Vec<(u32, u64, Option<&KeyedRecord>)> {
+        match (&self.records, self.partition) {
+            (&Records::Count(records), Some(number)) => Vec::from([(number, records, None)]),
+            (&Records::Count(records), None) => {
+                let share = |number| (records + u64::from(count - 1 - number)) / u64::from(count);
+                (0..count).map(|number| (number, share(number), None)).collect()
+            }
+            (Records::Keyed(records), partition) => {
+                let place = |key| partition.unwrap_or_else(|| partition_for_key(key, count));
+                records.iter().map(|record| (place(&record.key), 1, Some(record))).collect()
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

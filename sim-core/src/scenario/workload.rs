@@ -32,10 +32,12 @@ enum Work {
     Records,
     Changes,
     Checks,
+    Appends,
+    Upkeep,
 }
 
 /// In the order of [`Work`].
-const ADVICE: [&str; 8] = [
+const ADVICE: [&str; 10] = [
     "heartbeats: lower `duration` or `members`, or raise `heartbeat.interval.ms`",
     "commits: lower `duration`, `members` or `partitions`, or commit less often",
     "metadata refreshes: lower `duration` or `members`, or raise `metadata.max.age.ms`",
@@ -44,6 +46,8 @@ const ADVICE: [&str; 8] = [
     "records that are played one by one: lower `duration`, `rate` or `count`",
     "changes to the logs: lower `partitions`, or use `produce` and `rate` less often",
     "checks for expired offsets: raise `offsets.retention.check.interval.ms`",
+    "replicated appends: lower `duration`, `rate`, `partitions` or `replicas`",
+    "checks of the replicas: lower `duration`, `partitions`, `brokers` or the number of actions",
 ];
 
 pub(super) fn check(scenario: &Scenario) -> Result<(), String> {
@@ -110,6 +114,11 @@ impl<'a> Estimate<'a> {
                 }
                 _ => {}
             }
+        }
+        if let Some(cluster) = scenario.cluster.get() {
+            let [appends, upkeep] = super::cluster::steps(scenario, cluster);
+            estimate.add(Work::Appends, appends);
+            estimate.add(Work::Upkeep, upkeep);
         }
         let offsets = scenario.broker.offsets;
         let checks = (scenario.duration - offsets.retention).0 / offsets.check_interval.0;

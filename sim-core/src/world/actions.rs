@@ -1,20 +1,22 @@
 //! Carries out a scenario's actions.
 
-use alloc::vec::Vec;
-
 use super::World;
+use crate::FULL;
 use crate::consumer::{Consumer, Life};
 use crate::env::Env;
-use crate::log::{Flaw, partition_for_key};
+use crate::log::Flaw;
 use crate::partition::{Partition, TopicIndex};
 use crate::protocol::ProcessIndex;
-use crate::scenario::{MemberIndex, Produce, Records, Source, Verb};
+use crate::scenario::{MemberIndex, Produce, Source, Verb};
 use crate::sort;
 use crate::summary::PauseCause;
 use crate::trace::{TopicEvent, What};
 
 impl World {
     pub(super) fn act(&mut self, verb: &Verb) {
+        if self.cluster.get_mut().is_some_and(|cluster| cluster.act(&mut self.env, verb)) {
+            return;
+        }
         if let Some(member) = verb.member()
             && let Some(share) = &mut self.shares[self.scenario.members[member].group]
         {
@@ -57,6 +59,7 @@ impl World {
                 self.each_process(member, &|consumer, env| consumer.ask_to_seek(env, seek));
             }
             Verb::Reset(group, reset) => self.reset_offsets(group, reset),
+            Verb::Cluster(_) => {}
         }
     }
 
@@ -75,8 +78,13 @@ impl World {
     }
 
     fn grow(&mut self, topic: TopicIndex, partitions: u32) {
-        self.env.record(What::Topic(topic, TopicEvent::Grown { partitions }));
         self.env.logs.grow(topic, partitions, self.env.now);
+        self.open_new_partitions(topic);
+    }
+
+    pub(super) fn open_new_partitions(&mut self, topic: TopicIndex) {
+        let partitions = self.env.logs.partition_counts()[topic];
+        self.env.record(What::Topic(topic, TopicEvent::Grown { partitions }));
         self.shares
             .iter_mut()
             .flatten()
@@ -90,24 +98,16 @@ impl World {
         }
     }
 
-    fn produce(&mut self, &Produce { topic, partition, ref records, fails }: &Produce) {
-        let count = self.env.logs.partition_counts()[topic];
-        let shares: Vec<(u32, u64)> = match (records, partition) {
-            (&Records::Count(records), Some(number)) => Vec::from([(number, records)]),
-            (&Records::Count(records), None) => {
-                let share = |number| (records + u64::from(count - 1 - number)) / u64::from(count);
-                (0..count).map(|number| (number, share(number))).collect()
-            }
-            (Records::Keyed(records), _) => {
-                let place = |key| partition.unwrap_or_else(|| partition_for_key(key, count));
-                records.iter().map(|record| (place(&record.key), 1)).collect()
-            }
-        };
-        let records = shares.iter().map(|(_, records)| records).sum();
+    fn produce(&mut self, produce @ &Produce { topic, fails, .. }: &Produce) {
+        let shares = produce.shares(self.env.logs.partition_counts()[topic]);
+        let records = shares.iter().map(|share| share.1).sum();
         self.env.record(What::Topic(topic, TopicEvent::Produced { records }));
-        for (number, records) in shares {
-            let flaw = Flaw { fails, retries: 0 };
-            self.env.logs.append(Partition { topic, number }, records, flaw, self.env.now);
+        for (number, records, listed) in shares {
+            let (partition, now) = (Partition { topic, number }, self.env.now);
+            if FULL && listed.is_some() {
+                self.listed.push((partition, self.env.logs.end(partition, now)));
+            }
+            self.env.logs.append(partition, records, Flaw { fails, retries: 0 }, now);
         }
     }
 }

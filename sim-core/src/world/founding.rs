@@ -3,8 +3,8 @@
 use alloc::format;
 use alloc::vec::Vec;
 
+use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
 use super::World;
 use crate::consumer::{Consumer, Founding, compute_assignments, group_topics};
@@ -26,7 +26,7 @@ impl World {
             };
             let phases: Vec<_> = group.founders.iter().map(phase).collect();
             self.env.tracer.cause = None;
-            let chance = self.named_stream(&group.name);
+            let chance = scenario.stream(&group.name);
             self.shares[index] =
                 Some(ShareGroup::found(&mut self.env, &scenario, index, &phases, chance));
             return;
@@ -127,7 +127,7 @@ impl World {
             self.env.lanes(group).open(partition, PauseCause::Rebalance);
         }
         self.processes[launch.member].push(process);
-        self.env.network.connect(self.stream(launch.member, "network"));
+        self.env.network.connect(group, self.stream(launch.member, "network"));
         self.env.troubles.push(None);
         self.consumers.push(Consumer::new(&mut self.env, process, group, launch.clone()));
         process
@@ -143,10 +143,6 @@ impl World {
         let incarnation = self.processes[member].len();
         let member = &self.scenario.members[member];
         let group = &self.scenario.groups[member.group].name;
-        self.named_stream(&format!("{group}/{}/{incarnation}/{purpose}", member.name))
-    }
-
-    fn named_stream(&self, label: &str) -> Xoshiro256PlusPlus {
-        Xoshiro256PlusPlus::seed_from_u64(murmur2::murmur64a(label.as_bytes(), self.scenario.seed))
+        self.scenario.stream(&format!("{group}/{}/{incarnation}/{purpose}", member.name))
     }
 }

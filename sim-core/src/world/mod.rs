@@ -1,22 +1,27 @@
 //! Everything that exists in a run. It is plain data, so a clone is a checkpoint.
 
 mod actions;
+mod cluster;
 mod founding;
 mod observe;
 mod offsets;
 mod progress;
 
+use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use crate::OnlyFull;
 use crate::agenda::{Agenda, Wakeup};
+use crate::cluster::Cluster;
 use crate::consumer::Consumer;
 use crate::env::Env;
 use crate::group::{Coordinator, ShareGroup};
 use crate::log::Logs;
 use crate::measure::Meter;
 use crate::network::{Delivery, Network};
+use crate::partition::Partition;
 use crate::protocol::{Body, Message, ProcessIndex};
 use crate::run::Options;
 use crate::scenario::{Action, Scenario, Verb};
@@ -31,6 +36,9 @@ pub(crate) struct World {
     /// For each group. A share group has its own processes, and leaves its entry in `groups` empty.
     shares: Vec<Option<ShareGroup>>,
     consumers: Vec<Consumer>,
+    cluster: OnlyFull<Box<Cluster>>,
+    /// Where each record that the scenario lists has landed, when there is no cluster.
+    listed: Vec<(Partition, u64)>,
     /// Each member's processes, oldest first.
     processes: Vec<Vec<ProcessIndex>>,
     next_action: usize,
@@ -52,7 +60,7 @@ impl World {
                 now: Time::ZERO,
                 agenda: Agenda::default(),
                 network: Network::new(scenario.latency),
-                logs: Logs::new(&scenario.topics),
+                logs: Logs::new(&scenario.topics, !scenario.cluster.is_none()),
                 meters: groups.clone().map(|_| Meter::new(topics)).collect(),
                 tracer: Tracer { trace: Some(Trace::default()), ..Tracer::default() },
                 trace_routine: options.trace_routine,
@@ -64,13 +72,19 @@ impl World {
             groups: Vec::new(),
             shares: vec![None; scenario.groups.len()],
             consumers: Vec::new(),
+            cluster: OnlyFull::default(),
+            listed: Vec::new(),
             processes: scenario.members.iter().map(|_| Vec::new()).collect(),
             next_action: 0,
             samples: 0,
             next_sample: Time::ZERO,
-            skip_ahead: options.skip_ahead && !scenario.actions.iter().any(fails),
+            skip_ahead: options.skip_ahead
+                && scenario.cluster.is_none()
+                && !scenario.actions.iter().any(fails),
             scenario,
         };
+        let found = |setup| Box::new(Cluster::found(&mut world.env, &world.scenario, setup));
+        world.cluster = OnlyFull::new(|| world.scenario.cluster.get().cloned().map(found));
         for group in groups {
             world.groups.push(Coordinator::new(&world.env, &world.scenario, group));
             world.found(group);
@@ -84,7 +98,8 @@ impl World {
     pub fn bytes(&self) -> u64 {
         let pools = self.consumers.iter().map(|consumer| consumer.pool.bytes());
         let shares = self.shares.iter().flatten().map(ShareGroup::bytes);
-        self.env.logs.bytes() + pools.chain(shares).sum::<u64>()
+        let cluster = self.cluster.get().map(|cluster| cluster.bytes());
+        self.env.logs.bytes() + pools.chain(shares).chain(cluster).sum::<u64>()
     }
 
     /// Plays everything due up to and including `until`, unless `budget` wake-ups do not suffice.
@@ -108,9 +123,11 @@ impl World {
                 self.env.undisturbed_until = action.map_or(until, |action| action.at.min(until));
             }
             self.wake(wakeup);
+            self.hear_cluster();
             if !self.produces_now() && core::mem::take(&mut self.env.logs.disturbed) {
                 self.consumers.iter_mut().for_each(|consumer| consumer.nudge(&mut self.env));
                 self.shares.iter_mut().flatten().for_each(|share| share.serve(&mut self.env));
+                self.hear_cluster();
             }
         }
         false
@@ -123,6 +140,9 @@ impl World {
                 self.act(&self.scenario.clone().actions[index].verb);
                 self.next_action += 1;
                 self.queue_next_action();
+            }
+            Wakeup::Cluster(alarm) => {
+                self.cluster.get_mut().into_iter().for_each(|it| it.wake(env, alarm))
             }
             Wakeup::Delivery(flight) => {
                 let delivery = env.network.land(flight);

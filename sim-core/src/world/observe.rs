@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::World;
+use crate::OnlyFull;
 use crate::consumer::Consumer;
 use crate::group::offsets_partition;
 use crate::scenario::{GroupIndex, MemberIndex};
@@ -15,12 +16,21 @@ impl World {
             at: self.env.now,
             groups: (0..self.groups.len()).map(|group| self.group_view(group)).collect(),
             members: (0..self.processes.len()).map(|member| self.process_view(member)).collect(),
+            cluster: OnlyFull::new(|| Some(self.cluster.get()?.view(self.env.now))),
             summary: self.summary(),
         }
     }
 
     pub fn summary(&self) -> Summary {
-        Summary { groups: (0..self.groups.len()).map(|group| self.group_summary(group)).collect() }
+        Summary {
+            groups: (0..self.groups.len()).map(|group| self.group_summary(group)).collect(),
+            cluster: OnlyFull::new(|| match self.cluster.get() {
+                Some(cluster) => Some(cluster.summary(&self.scenario, self.env.now)),
+                None => {
+                    (self.env.now == self.scenario.duration).then(|| self.lone_broker_summary())
+                }
+            }),
+        }
     }
 
     fn process_view(&self, member: MemberIndex) -> Option<ProcessView> {

@@ -100,7 +100,7 @@ impl World {
 
     fn passed(&self, group: GroupIndex, progress: &Progress, partition: Partition) -> u64 {
         let (committed, position) = self.commit_and_position(group, progress, partition);
-        committed.max(position).unwrap_or(0)
+        committed.max(position).unwrap_or(0).min(self.env.logs.end(partition, self.env.now))
     }
 
     fn commit_and_position(

@@ -135,14 +135,36 @@ fn the_brokers_consumer_group_settings_keep_their_bounds() {
 }
 
 #[test]
-fn what_is_not_simulated_yet() {
-    for line in [
-        "cluster.brokers = 3",
-        "cluster.config.min.insync.replicas = 2",
-        "topics.orders.replicas = 3",
-        "producers.shop.topic = 'orders'",
+fn a_cluster_that_kafka_could_not_have_is_refused() {
+    for (line, cause) in [
+        (
+            "topics.orders.replicas = 3",
+            "3 replicas need as many brokers, and `cluster.brokers` is 1",
+        ),
+        ("topics.orders.placement = [[1, 1]]", "two replicas on one broker"),
+        ("topics.orders.placement = [[2]]", "`placement` must be"),
+        ("topics.orders.config.retention.m = 1", "did you mean `retention.ms`?"),
+        ("topics.orders.config.segment.bytes = 1000", "1,048,576"),
+        ("topics.orders.config.acks = 1", "it belongs in a producer's `config`"),
+        ("cluster.combined = true", "3 combined controllers need as many brokers"),
+        ("cluster.brokers = 101", "`brokers` must be"),
+        ("cluster.config.broker.session.timeout.ms = 1000", "must be below"),
+        ("producers.A.topic = 'orders'", "`A` already names a member"),
+        ("producers.p = { topic = 'orders', commit_every = '1s' }", "needs a `transactional.id`"),
+        (
+            "producers.p = { topic = 'orders', config = { acks = 1, enable.idempotence = true } }",
+            "needs `acks`",
+        ),
+        (
+            "producers.p = { topic = 'orders', config.max.in.flight.requests.per.connection = 6 }",
+            "at most 5",
+        ),
+        (
+            "producers.p = { topic = 'orders', config.delivery.timeout.ms = 100 }",
+            "at least `linger.ms` plus",
+        ),
     ] {
-        refused(&after(line), 1, "is not simulated yet");
+        refused(&after(line), 1, cause);
     }
 }
 

@@ -20,7 +20,7 @@ fn unmet(claims: &str) -> Vec<String> {
     };
     let expect = &scenario::read(&text(claims)).unwrap().variants[0].expect;
     assert!(!expect.is_empty());
-    let summary = Summary { groups: vec![group] }.tree();
+    let summary = Summary { groups: vec![group], ..Summary::default() }.tree();
     expect.check(&summary).iter().map(ToString::to_string).collect()
 }
 

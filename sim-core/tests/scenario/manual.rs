@@ -1,18 +1,27 @@
 //! Keeps `docs/scenarios.md` true.
 
 use partiscope_sim::assignor::{Assignor, ServerAssignor};
+use partiscope_sim::cluster::summary::{
+    BrokerSummary, ClusterSummary, PartitionSummary, ProducerSummary,
+};
 use partiscope_sim::document::{MAX_BYTES, Thousands, format_duration};
 use partiscope_sim::protocol::{ErrorCode, Exception};
 use partiscope_sim::run::{Options, Run};
-use partiscope_sim::scenario::settings::{BROKER, CONSUMER, Kind, Setting};
+use partiscope_sim::scenario::settings::{
+    BROKER, CLUSTER, CONSUMER, Kind, PRODUCER, Setting, TOPIC,
+};
 use partiscope_sim::scenario::{self, limits};
 use partiscope_sim::summary::{GroupSummary, Node};
 
-const PAGE: &str = include_str!("../../../docs/scenarios.md");
+const PAGE: &str =
+    concat!(include_str!("../../../docs/scenarios.md"), include_str!("../../../docs/cluster.md"));
 
 fn row(&Setting { name, kind, default, help }: &Setting) -> String {
     let values = match kind {
         Kind::Millis(min) | Kind::Number(min) => format!("{min} or more"),
+        Kind::LongMillis(0) | Kind::LongNumber => "0 or more, or -1 for no limit".into(),
+        Kind::LongMillis(min) => format!("{min} or more"),
+        Kind::Ratio => "0 to 1".into(),
         Kind::Bool => "`true`, `false`".into(),
         Kind::Choice(options) => format!("`{}`", options.join("`, `")),
         Kind::Assignors => format!("`{}`", Assignor::ALL.map(Assignor::name).join("`, `")),
@@ -28,7 +37,7 @@ fn row(&Setting { name, kind, default, help }: &Setting) -> String {
 
 #[test]
 fn the_settings_tables_are_the_catalogue() {
-    for catalogue in [CONSUMER, BROKER] {
+    for catalogue in [CONSUMER, BROKER, CLUSTER, TOPIC, PRODUCER] {
         let rows: String = catalogue.modelled.iter().map(row).collect();
         let table = format!("|---|\n{rows}\n");
         assert!(
@@ -47,6 +56,13 @@ fn the_limits_are_stated() {
         ("Partitions", limits::PARTITIONS as u64),
         ("Groups", limits::GROUPS as u64),
         ("Members", limits::MEMBERS as u64),
+        ("Brokers", limits::BROKERS as u64),
+        ("Controllers", limits::CONTROLLERS as u64),
+        ("Replicas", limits::REPLICAS as u64),
+        ("Producers", limits::PRODUCERS as u64),
+        ("A producer's `rate`", limits::PRODUCER_RATE),
+        ("`keys`", limits::KEYS),
+        ("`record_bytes`", limits::RECORD_BYTES),
         ("Actions", limits::ACTIONS as u64),
         ("`rate`", limits::RATE),
         ("`count`, `fails`, `max_retries`", limits::COUNT),
@@ -71,6 +87,10 @@ fn every_figure_and_error_is_defined() {
         }
     }
     check(&GroupSummary::default().tree());
+    check(&ClusterSummary::default().tree());
+    check(&BrokerSummary::default().tree());
+    check(&PartitionSummary::default().tree());
+    check(&ProducerSummary::default().tree());
     for name in
         ErrorCode::ALL.map(ErrorCode::name).iter().chain(&Exception::ALL.map(Exception::name))
     {

@@ -18,6 +18,7 @@ fn defaults_are_kafkas() {
     let scenario = read(BASE);
     let launch = &scenario.groups[0].founders[0];
     let config = ConsumerConfig {
+        read_committed: false,
         protocol: GroupProtocol::Classic,
         remote_assignor: None,
         session_timeout: Time::from_secs(45),

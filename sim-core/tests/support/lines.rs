@@ -21,6 +21,7 @@ impl Lines<'_> {
             }
             What::Member(member, event) => (self.name(*member).into(), self.member_event(event)?),
             What::Group(_, event) => ("group".into(), self.group_event(event)),
+            What::Cluster(event) => ("cluster".into(), format!("{event:?}")),
             What::Topic(topic, event) => (self.0.topics[*topic].name.clone(), format!("{event:?}")),
         };
         let tenths = event.at.0 / 100_000;

@@ -77,6 +77,7 @@ type Details = (&'static str, Vec<(&'static str, String)>);
 fn details(side: &Side, what: &What, language: &Language) -> Details {
     let topic = |topic: &usize| ("topic", side.run.scenario.topics[*topic].name.clone());
     match what {
+        What::Cluster(_) => ("", Vec::new()),
         What::Message { message, .. } => match &message.body {
             Body::Request { request: Request::SyncGroup(plan), .. } if !plan.is_empty() => {
                 ("-leader", Vec::new())

@@ -53,6 +53,7 @@ pub fn tag(what: &What) -> &'static str {
             let error = message.error().map(ErrorCode::name);
             error.or(heartbeat_tag(message)).unwrap_or_else(|| api_tag(message))
         }
+        What::Cluster(_) => "cluster",
         What::Member(_, event) => member_tag(event),
         What::Group(_, event) => group_tag(event),
         What::Topic(_, TopicEvent::RateChanged { .. }) => "rate-changed",
@@ -149,6 +150,7 @@ fn member_tag(event: &MemberEvent) -> &'static str {
         MemberEvent::Positioned { from_commit: true, .. } => "positioned",
         MemberEvent::Positioned { from_commit: false, .. } => "offset-reset",
         MemberEvent::Raised(exception) => exception.name(),
+        MemberEvent::Overtaken { .. } => Exception::OffsetOutOfRange.name(),
         MemberEvent::Sought(_) => "sought",
         MemberEvent::Shares(_) => "shares",
         MemberEvent::PoolLost(_) => "pool-lost",
@@ -191,7 +193,7 @@ pub fn member(what: &What) -> Option<MemberIndex> {
             | GroupEvent::SteppedOut(id)
             | GroupEvent::Reconciled { id, .. },
         ) => Some(id.member),
-        What::Group(..) | What::Topic(..) => None,
+        What::Group(..) | What::Topic(..) | What::Cluster(_) => None,
     }
 }
 
@@ -206,6 +208,7 @@ pub fn is_routine(what: &What) -> bool {
             )
         }
         What::Group(_, GroupEvent::Share(event)) => event.step.is_routine(),
+        What::Cluster(_) => true,
         What::Group(..) | What::Topic(..) => false,
     }
 }

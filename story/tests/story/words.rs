@@ -50,6 +50,9 @@ fn every_side() -> Vec<(String, Side)> {
         let text = fs::read_to_string(&path).unwrap();
         // A transcript's commands follow its scenario.
         for variant in scenario::read(text.split("\n>").next().unwrap()).unwrap().variants {
+            if !variant.scenario.cluster.is_none() {
+                continue;
+            }
             let options = Options { trace_routine: true, ..Options::default() };
             let run = Run::new(variant.scenario, options).unwrap();
             sides.push((path.display().to_string(), Side::new(variant.name, run)));

@@ -210,6 +210,10 @@ impl ClassicGroup {
         }
     }
 
+    pub fn restart_sessions(&mut self, env: &mut Env) {
+        self.roster.ids_where(|_| true).into_iter().for_each(|id| self.restart_session(env, id));
+    }
+
     fn restart_session(&mut self, env: &mut Env, id: MemberId) {
         if let Some(seat) = self.roster.seats.get_mut(&id) {
             seat.session.set(&mut env.agenda, env.now + seat.join.session_timeout);

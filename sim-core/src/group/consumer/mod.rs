@@ -258,6 +258,10 @@ impl ConsumerGroup {
         own.unwrap_or(self.config.consumer.session_timeout.value)
     }
 
+    pub fn restart_sessions(&mut self, env: &mut Env) {
+        (0..self.members.len()).for_each(|place| self.restart_session(env, place));
+    }
+
     fn restart_session(&mut self, env: &mut Env, place: Place) {
         let deadline = env.now + self.session_timeout(&self.members[place]);
         self.members[place].session.set(&mut env.agenda, deadline);

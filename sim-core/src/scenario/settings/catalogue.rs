@@ -1,8 +1,7 @@
 //! Every Kafka setting that a scenario may name.
 
 use super::Kind::{
-    Assignors, Bool, Choice, Millis, Name, NotYet, Number, OffsetReset, Refused, ServerAssignors,
-    Text,
+    Assignors, Bool, Choice, Millis, Name, Number, OffsetReset, Refused, ServerAssignors, Text,
 };
 use super::{Catalogue, Setting};
 use crate::scenario::MigrationPolicy;
@@ -78,6 +77,12 @@ pub const CONSUMER: Catalogue = Catalogue {
             help: "Where to start in a partition that has no commit",
         },
         Setting {
+            name: "isolation.level",
+            kind: Choice(&["read_uncommitted", "read_committed"]),
+            default: "read_uncommitted",
+            help: "Whether the consumer waits for transactions to end, and skips the aborted ones",
+        },
+        Setting {
             name: "metadata.max.age.ms",
             kind: Millis(0),
             default: "300000",
@@ -103,9 +108,7 @@ pub const CONSUMER: Catalogue = Catalogue {
         ("fetch.min.bytes", Number(0)),
         ("group.id", Text),
         ("interceptor.classes", Text),
-        ("internal.leave.group.on.close", NotYet),
         ("internal.throw.on.fetch.stable.offset.unsupported", Bool),
-        ("isolation.level", Choice(&["read_committed", "read_uncommitted"])),
         ("key.deserializer", Text),
         ("max.partition.fetch.bytes", Number(0)),
         ("metadata.cluster.check.enable", Bool),
@@ -285,22 +288,13 @@ pub const BROKER: Catalogue = Catalogue {
     ],
     others: &[
         ("auto.create.topics.enable", Bool),
-        ("auto.leader.rebalance.enable", NotYet),
-        ("broker.", NotYet),
-        ("controller.", NotYet),
-        ("default.replication.factor", NotYet),
         ("group.consumer.assignor.offload.enable", Bool),
         ("group.consumer.regex.refresh.interval.ms", Millis(0)),
         ("group.coordinator.", Text),
         ("group.share.", Text),
         ("group.streams.", Text),
-        ("leader.imbalance.check.interval.seconds", NotYet),
-        ("log.", NotYet),
-        ("min.insync.replicas", NotYet),
         ("num.", Text),
         ("offset.metadata.max.bytes", Text),
         ("offsets.", Text),
-        ("replica.", NotYet),
-        ("unclean.leader.election.enable", NotYet),
     ],
 };

@@ -32,7 +32,7 @@ impl Settings {
             max_poll_interval: self.time("max.poll.interval.ms"),
             max_poll_records: self.number("max.poll.records"),
             assignors: assignors.collect(),
-            auto_commit: self.get("enable.auto.commit") == Some(&SettingValue::Bool(true)),
+            auto_commit: self.flag("enable.auto.commit"),
             auto_commit_interval: self.time("auto.commit.interval.ms"),
             offset_reset: match self.word("auto.offset.reset") {
                 Some("earliest") => OffsetReset::Earliest,
@@ -41,6 +41,7 @@ impl Settings {
                 None => OffsetReset::ByDuration(self.time("auto.offset.reset")),
             },
             metadata_max_age: self.time("metadata.max.age.ms"),
+            read_committed: self.word("isolation.level") == Some("read_committed"),
         })
     }
 
@@ -82,10 +83,18 @@ impl Settings {
     }
 
     pub(super) fn number(&self, name: &str) -> u32 {
+        self.long(name) as u32
+    }
+
+    pub(super) fn long(&self, name: &str) -> u64 {
         match self.get(name) {
-            Some(&SettingValue::Number(number)) => number as u32,
+            Some(&SettingValue::Number(number)) => number,
             _ => 0,
         }
+    }
+
+    pub(super) fn flag(&self, name: &str) -> bool {
+        self.get(name) == Some(&SettingValue::Bool(true))
     }
 
     pub(super) fn names(&self, name: &str) -> &[String] {
@@ -123,6 +132,9 @@ impl ConsumerConfig {
                 OffsetReset::None => "none",
                 OffsetReset::ByDuration(time) => return Some(SettingValue::Time(time)),
             }),
+            "isolation.level" => {
+                word(if self.read_committed { "read_committed" } else { "read_uncommitted" })
+            }
             "metadata.max.age.ms" => SettingValue::Time(self.metadata_max_age),
             _ => return None,
         })

@@ -6,9 +6,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::SettingValue;
+use crate::FULL;
 use crate::assignor::{Assignor, ServerAssignor};
 use crate::document::{Error, Item, Value, parse_duration};
-use crate::scenario::{limits, not_simulated};
+use crate::scenario::limits;
 use crate::time::Time;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,11 @@ pub enum Kind {
     Millis(u64),
     /// From this many to [`Kind::MAX`].
     Number(u64),
+    /// The same as Java's `long`, where -1 is [`UNLIMITED`] if 0 is allowed.
+    LongMillis(u64),
+    LongNumber,
+    /// From 0 to 1, read in thousandths.
+    Ratio,
     Bool,
     Choice(&'static [&'static str]),
     Assignors,
@@ -27,9 +33,10 @@ pub enum Kind {
     Text,
     /// Kafka refuses it under either group protocol.
     Refused,
-    /// It would change the outcome, and has no model yet.
-    NotYet,
 }
+
+/// A time or a number that has no limit.
+pub const UNLIMITED: u64 = u64::MAX;
 
 /// In the order of [`Assignor::ALL`].
 const ASSIGNOR_CLASSES: [&str; 4] =
@@ -55,9 +62,15 @@ impl Kind {
         Ok(match self {
             Self::Millis(min) => SettingValue::Time(Time::from_millis(number(item, min)?)),
             Self::Number(min) => SettingValue::Number(number(item, min)?),
+            Self::LongMillis(_) | Self::LongNumber | Self::Ratio if !FULL => {
+                SettingValue::Bool(false)
+            }
+            Self::LongMillis(min) => SettingValue::Time(Time::from_millis(1) * long(item, min)?),
+            Self::LongNumber => SettingValue::Number(long(item, 0)?),
+            Self::Ratio => SettingValue::Number(unquoted(item).thousandths(1)?),
             Self::Bool => SettingValue::Bool(word.parse().or_else(|_| item.bool())?),
             Self::Choice(options) => {
-                SettingValue::Names(vec![choice(item, &word, options)?.into()])
+                SettingValue::Names(vec![choice(item, &spelling(item, word), options)?.into()])
             }
             Self::Assignors => assignors(
                 item,
@@ -76,15 +89,43 @@ impl Kind {
                 let key = &item.key;
                 return Err(item.error(format!("Kafka refuses `{key}` in a consumer group")));
             }
-            Self::NotYet => return Err(not_simulated(item, &format!("`{}`", item.key))),
         })
     }
+}
+
+/// Kafka takes a number as text too.
+fn unquoted(item: &Item) -> Item {
+    let number = item.text().ok().and_then(|text| Item::parse(&item.key, text).ok());
+    let number = number.filter(|it| matches!(it.value, Value::Integer(_) | Value::Decimal(_)));
+    number.map_or_else(|| item.clone(), |number| item.with(number.value))
 }
 
 fn number(item: &Item, min: u64) -> Result<u64, Error> {
     match item.text().map(str::parse) {
         Ok(Ok(number)) => item.with(Value::Integer(number)).number(min..=Kind::MAX),
         _ => item.number(min..=Kind::MAX),
+    }
+}
+
+fn long(item: &Item, min: u64) -> Result<u64, Error> {
+    match unquoted(item) {
+        Item { value: Value::Integer(-1), .. } if min == 0 => Ok(UNLIMITED),
+        item => item.number(min..=i64::MAX as u64),
+    }
+}
+
+/// The one way in which the catalogues spell a choice that Kafka takes in several.
+fn spelling(item: &Item, word: String) -> String {
+    let word = match &item.value {
+        _ if !FULL => return word,
+        Value::Integer(number) => format!("{number}"),
+        Value::List(_) => item.texts().unwrap_or_default().join(","),
+        _ => word.replace(' ', ""),
+    };
+    match (item.key.as_str(), word.as_str()) {
+        ("acks", "-1") => "all".into(),
+        (_, "delete,compact") => "compact,delete".into(),
+        _ => word,
     }
 }
 

@@ -1,20 +1,27 @@
 //! Kafka's settings, by Kafka's names. One catalogue drives validation and the reference page.
 
 mod catalogue;
+mod cluster_catalogue;
+mod cluster_configs;
 mod configs;
 mod consumer_group;
 mod kind;
+mod producer_catalogue;
 mod share;
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::FULL;
 use crate::document::{Error, Item, Table, Value, suggest};
 use crate::time::Time;
 
 pub use catalogue::{BROKER, CONSUMER};
-pub use kind::Kind;
+pub use cluster_catalogue::{CLUSTER, TOPIC};
+pub use cluster_configs::Properties;
+pub use kind::{Kind, UNLIMITED};
+pub use producer_catalogue::PRODUCER;
 
 /// The settings of one of Kafka's programs.
 #[derive(Debug)]
@@ -78,18 +85,37 @@ impl Catalogue {
 
     /// Reads the `config` of `owner`, and adds the names that have no effect to `ignored`.
     pub(super) fn read(&self, owner: &Table, ignored: &mut Vec<String>) -> Result<Settings, Error> {
+        self.read_beside(None, owner, ignored)
+    }
+
+    /// The same, where the `config` also holds the settings of `partner`.
+    pub(super) fn read_beside(
+        &self,
+        partner: Option<&Self>,
+        owner: &Table,
+        ignored: &mut Vec<String>,
+    ) -> Result<Settings, Error> {
+        let both = || [self].into_iter().chain(partner);
+        for item in owner
+            .entries("config")?
+            .iter()
+            .filter(|item| both().all(|it| it.find(&item.key).is_none()))
+        {
+            both()
+                .find_map(|it| it.other(&item.key))
+                .ok_or_else(|| self.unknown(partner, item))?
+                .read(item)?;
+            ignored.push(item.key.clone());
+        }
+        self.read_own(owner)
+    }
+
+    /// Reads the modelled settings alone.
+    pub(super) fn read_own(&self, owner: &Table) -> Result<Settings, Error> {
         let mut values = Vec::new();
         for item in owner.entries("config")? {
-            if let Some(setting) = self.find(&item.key) {
-                values.push(Entry {
-                    name: setting.name,
-                    value: setting.kind.read(item)?,
-                    line: item.line,
-                    given: true,
-                });
-            } else {
-                self.other(&item.key).ok_or_else(|| self.unknown(item))?.read(item)?;
-                ignored.push(item.key.clone());
+            if let Some(&Setting { name, kind, .. }) = self.find(&item.key) {
+                values.push(Entry { name, value: kind.read(item)?, line: item.line, given: true });
             }
         }
         Ok(Settings(values))
@@ -100,18 +126,26 @@ impl Catalogue {
         self.others.iter().find(|(name, _)| covers(name)).map(|&(_, kind)| kind)
     }
 
-    fn unknown(&self, item: &Item) -> Error {
+    fn unknown(&self, partner: Option<&Self>, item: &Item) -> Error {
         let Item { key, .. } = item;
-        let advice = if BROKER.find(key).is_some() {
-            "; it belongs in `[cluster.config]`".into()
-        } else if CONSUMER.find(key).is_some() {
-            "; it belongs in a group's `config`".into()
-        } else {
-            let modelled = self.modelled.iter().map(|setting| setting.name);
-            let names: Vec<&str> =
-                modelled.chain(self.others.iter().map(|other| other.0)).collect();
-            suggest(key, &names)
-        };
+        let homes = [(&BROKER, "`[cluster.config]`"), (&CONSUMER, "a group's `config`")];
+        let others = [
+            (&TOPIC, "a topic's `config`"),
+            (&PRODUCER, "a producer's `config`"),
+            (&CLUSTER, homes[0].1),
+        ];
+        let mut homes = homes.into_iter().chain(FULL.then_some(others).into_iter().flatten());
+        let advice =
+            if let Some((_, home)) = homes.find(|(catalogue, _)| catalogue.find(key).is_some()) {
+                format!("; it belongs in {home}")
+            } else {
+                let mut names = Vec::new();
+                for catalogue in [self].into_iter().chain(partner) {
+                    names.extend(catalogue.modelled.iter().map(|setting| setting.name));
+                    names.extend(catalogue.others.iter().map(|other| other.0));
+                }
+                suggest(key, &names)
+            };
         item.error(format!("unknown {} setting `{key}`{advice}", self.owner))
     }
 }

@@ -1,0 +1,7 @@
+//! Brokers, controllers, producers and logs.
+
+mod properties;
+#[path = "../support/random_cluster.rs"]
+mod random_cluster;
+#[path = "../support/seeds.rs"]
+mod seeds;
