@@ -49,11 +49,8 @@ impl Watch {
     fn new(element: &Element, size: RwSignal<(f32, f32)>) -> Option<Self> {
         let watched = element.clone();
         let callback = Closure::<dyn Fn()>::new(move || {
-            let scale = font_px(&watched).unwrap_or(BASE_FONT_PX) / BASE_FONT_PX;
-            size.try_set((
-                watched.client_width() as f32 / scale,
-                watched.client_height() as f32 / scale,
-            ));
+            let frame = frame_of(&watched);
+            size.try_set((frame.width, frame.height));
         });
         let observer = ResizeObserver::new(callback.as_ref().unchecked_ref()).ok()?;
         observer.observe(element);
@@ -65,6 +62,12 @@ impl Drop for Watch {
     fn drop(&mut self) {
         self.observer.disconnect();
     }
+}
+
+/// The size that a diagram in this element is laid out for.
+pub fn frame_of(element: &Element) -> Area {
+    let scale = font_px(element).unwrap_or(BASE_FONT_PX) / BASE_FONT_PX;
+    Area::sized(element.client_width() as f32 / scale, element.client_height() as f32 / scale)
 }
 
 fn font_px(element: &Element) -> Option<f32> {

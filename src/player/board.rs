@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use partiscope_story::draw::Arrangement;
 use partiscope_story::figures::settings_note;
 
-use super::Playback;
+use super::{Playback, why};
 use super::figures::figures;
 use super::panel::panel;
 use crate::diagram::swatches;
@@ -29,7 +29,16 @@ pub fn board(playback: Playback) -> AnyView {
         view! { <div class="sides">{sides}</div> }.into_any()
     });
     let figures = live(move || figures(playback, &cast.get()));
-    view! { <div class=class>{sides}{legend(playback)}{figures}</div> }.into_any()
+    let mut parts = vec![sides, legend(playback), figures];
+    if why::is_offered(playback) && is_stack(playback) {
+        parts.insert(2, why::panel(playback, None));
+    }
+    view! { <div class=class>{parts}</div> }.into_any()
+}
+
+/// A side of a stack is too thin to hold a panel of its own.
+fn is_stack(playback: Playback) -> bool {
+    playback.telling.get_untracked().arrangement(playback.step.get_untracked()) == Arrangement::Stack
 }
 
 pub fn side_name(playback: Playback, side: usize) -> AnyView {
@@ -53,8 +62,11 @@ fn side(playback: Playback, side: usize) -> AnyView {
             .into_any()
     });
     let panels = playback.panels.get().into_iter().enumerate();
-    let panels: Vec<_> =
+    let mut panels: Vec<_> =
         panels.map(|(place, which)| panel(playback, side, which, place == 0)).collect();
+    if why::is_offered(playback) && !is_stack(playback) {
+        panels.push(why::panel(playback, Some(side)));
+    }
     let ruler = text(move || {
         let (telling, step) = (playback.telling.get(), playback.step.get());
         let place = telling.place(step, &telling.sides[side]);
@@ -75,11 +87,9 @@ fn legend(playback: Playback) -> AnyView {
     let ring = |class, meaning| {
         view! { <li class="of-stage"><i class=class />{words.say(meaning)}</li> }.into_any()
     };
-    view! {
-        <ul class="legend">
-            {vec![ring("outer", "panel.poll-ring"), ring("inner", "panel.session-ring")]}
-            {live(move || swatches(words, fills.get()))}
-        </ul>
+    let mut entries = vec![ring("outer", "panel.poll-ring"), ring("inner", "panel.session-ring"), live(move || swatches(words, fills.get()))];
+    if why::is_offered(playback) {
+        entries.push(why::button(playback));
     }
-    .into_any()
+    view! { <ul class="legend">{entries}</ul> }.into_any()
 }

@@ -10,6 +10,7 @@ mod panel;
 mod playback;
 mod question;
 mod what_if;
+mod why;
 
 use leptos::html::Section;
 use leptos::prelude::*;

@@ -5,7 +5,7 @@ use partiscope_sim::trace::EventId;
 use partiscope_story::lesson::Panel;
 use partiscope_story::text::precise_clock;
 
-use super::Playback;
+use super::{Playback, why};
 use super::inspector::inspector;
 use super::what_if::range;
 use crate::browser::target_within;
@@ -30,7 +30,11 @@ pub fn panel(playback: Playback, side: usize, panel: Panel, first: bool) -> AnyV
         move || playback.selected.get().filter(|(of, _)| *of == side).map(|(_, event)| event);
     let draw = move |frame| {
         let (telling, step) = (playback.telling.get(), playback.step.get());
-        playback.with_scene(side, |scene| telling.draw(step, panel, scene, frame, selected()))
+        let mut drawing = playback.with_scene(side, |scene| telling.draw(step, panel, scene, frame, selected()));
+        if why::is_offered(playback) && panel == Panel::Lanes {
+            why::mark(playback, side, frame, &mut drawing);
+        }
+        drawing
     };
     let picture = diagram(if panel == Panel::Messages { "group" } else { "img" }, Box::new(draw));
     let phrase = |part: &str| {
@@ -44,6 +48,7 @@ pub fn panel(playback: Playback, side: usize, panel: Panel, first: bool) -> AnyV
                 selected().map_or(().into_any(), |event| inspector(playback, side, event))
             }),
         ],
+        Panel::Lanes if why::is_offered(playback) => vec![why::pickable(playback, side, scrubber(playback, side, picture))],
         _ if panel.is_timed() => vec![scrubber(playback, side, picture)],
         _ => vec![picture],
     };

@@ -10,6 +10,7 @@ use partiscope_story::draw::Scene;
 use partiscope_story::lesson::{Choices, Panel, Passage, Prose};
 use partiscope_story::telling::{Caption, Glide, Telling};
 
+use super::why::Inquiry;
 use crate::browser::prefers_stillness;
 use crate::reactive::Local;
 use crate::words::Words;
@@ -64,6 +65,8 @@ pub struct Playback {
     pub lead: RwSignal<Panel>,
     /// A side, and the event whose fields are open.
     pub selected: RwSignal<Option<(usize, EventId)>>,
+    /// What "Why?" is open on.
+    pub inquiry: RwSignal<Option<Inquiry>>,
     /// Plays round and round, and asks no questions.
     pub showreel: bool,
     animation: StoredValue<Animation, LocalStorage>,
@@ -96,6 +99,7 @@ impl Playback {
             panels: Memo::new(move |_| telling.get().panels(step.get()).to_vec()),
             lead: RwSignal::new(lead),
             selected: RwSignal::new(None),
+            inquiry: RwSignal::new(None),
             showreel,
             animation: StoredValue::new_local(Animation::default()),
             on_move: StoredValue::new_local(on_move),

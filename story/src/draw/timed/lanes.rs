@@ -39,7 +39,7 @@ fn lane_label(side: &Timeline, partition: Partition) -> Label {
 }
 
 /// Whether a side has too many partitions to give each a lane.
-fn is_band(side: &Timeline) -> bool {
+pub(super) fn is_band(side: &Timeline) -> bool {
     side.partitions.len() > MOST_LANES
 }
 
@@ -81,17 +81,16 @@ pub fn still(scene: &Scene<Timeline>, axis: &Axis, frame: Area) -> Drawing {
     canvas.finish(describe(scene))
 }
 
-fn plot<'a>(
-    scene: &'a Scene<Timeline>,
-    axis: &'a Axis,
-    frame: Area,
-    place: Place,
-) -> (Canvas, Plot<'a>) {
-    let partitions = &scene.side.partitions;
-    let (mut plot, mut canvas) =
-        (Plot::new(scene, axis, frame, place, margins(scene.side)), Canvas::default());
+pub(super) fn layout<'a>(scene: &'a Scene<Timeline>, axis: &'a Axis, frame: Area, place: Place) -> Plot<'a> {
+    let mut plot = Plot::new(scene, axis, frame, place, margins(scene.side));
     plot.marks_stops = place == Place::ALONE;
-    plot.area.height = plot.area.height.min(48.0 * partitions.len() as f32);
+    plot.area.height = plot.area.height.min(48.0 * scene.side.partitions.len() as f32);
+    plot
+}
+
+fn plot<'a>(scene: &'a Scene<Timeline>, axis: &'a Axis, frame: Area, place: Place) -> (Canvas, Plot<'a>) {
+    let partitions = &scene.side.partitions;
+    let (plot, mut canvas) = (layout(scene, axis, frame, place), Canvas::default());
     if is_band(scene.side) {
         band(&mut canvas, &plot);
     } else {

@@ -2,6 +2,7 @@
 
 pub mod lag;
 pub mod lanes;
+pub mod pick;
 mod ruler;
 
 use std::ops::Range;
