@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { type Page, test } from "@playwright/test";
 import { LESSONS, SHOWCASES } from "./support/course.js";
+import { openDraft } from "./support/draft.js";
 import { Player } from "./support/player.js";
 
 const RUNS = 5;
@@ -113,4 +114,33 @@ test("an hour of 100 members on 1,000 partitions, opened as a lesson", async ({ 
   const open = await timeOpening(page, "groups-101");
   const seek = percentile(await timeSlider(page, ".scrubbable input", SEEKS), 0.95);
   console.log(`open ${column(open, 8)} ms, seek p95 ${column(seek, 6)} ms`);
+});
+
+test("Compare modes: 12 members on 48 partitions", async ({ page }) => {
+  const file = path.resolve(import.meta.dirname, "../sim-core/tests/cases/classic-rolling-deploy.toml");
+  const [scenario = ""] = readFileSync(file, "utf8").split("[variants.");
+  await openDraft(page, scenario);
+  await page.locator("#tab-compare").click();
+  // The incidents are as long as they need to be. This stall brings their average to 10 minutes.
+  for (const stall of ["26m10s", "6m", "26m10s", "6m", "26m10s", "6m"]) {
+    await page.locator(".tables[aria-busy=false]").waitFor();
+    const times = await page.getByLabel("Length of the stall").evaluate(async (field: HTMLInputElement, stall) => {
+      let longestTask = 0;
+      new PerformanceObserver((tasks) => {
+        longestTask = Math.max(longestTask, ...tasks.getEntries().map((task) => task.duration));
+      }).observe({ type: "longtask" });
+      const start = performance.now();
+      const once = async (selector: string, present: boolean) => {
+        while (!!document.querySelector(selector) !== present) await new Promise(requestAnimationFrame);
+        return performance.now() - start;
+      };
+      field.value = stall;
+      field.dispatchEvent(new Event("change", { bubbles: true }));
+      await once(".tables[aria-busy=true]", true);
+      const grid = await once(".tables td b:empty", false);
+      return { grid, spread: await once(".tables[aria-busy=true]", false), longestTask };
+    }, stall);
+    const tasks = times.longestTask ? `a task of ${times.longestTask} ms` : "no task over 50 ms";
+    console.log(`stall ${stall.padEnd(6)} 20 runs ${column(times.grid, 7)} ms, 100 runs ${column(times.spread, 7)} ms, ${tasks}`);
+  }
 });

@@ -86,7 +86,7 @@ fn grid(comparison: &Comparison, incident: Incident, language: &Language) -> Str
         if baseline.mode() == Some(mode) {
             label += &format!(" ({})", language.say("compare.yours"));
         }
-        let figures = FIGURES.map(|figure| match cell.words(figure, language) {
+        let figures = FIGURES.map(|figure| match cell.words(figure) {
             (value, Some(spread)) => format!("{value} ({spread})"),
             (value, None) => value,
         });

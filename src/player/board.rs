@@ -4,9 +4,9 @@ use leptos::prelude::*;
 use partiscope_story::draw::Arrangement;
 use partiscope_story::figures::settings_note;
 
-use super::{Playback, why};
 use super::figures::figures;
 use super::panel::panel;
+use super::{Playback, why};
 use crate::diagram::swatches;
 use crate::reactive::{live, text};
 use crate::words::styled;
@@ -38,7 +38,8 @@ pub fn board(playback: Playback) -> AnyView {
 
 /// A side of a stack is too thin to hold a panel of its own.
 fn is_stack(playback: Playback) -> bool {
-    playback.telling.get_untracked().arrangement(playback.step.get_untracked()) == Arrangement::Stack
+    playback.telling.get_untracked().arrangement(playback.step.get_untracked())
+        == Arrangement::Stack
 }
 
 pub fn side_name(playback: Playback, side: usize) -> AnyView {
@@ -87,7 +88,11 @@ fn legend(playback: Playback) -> AnyView {
     let ring = |class, meaning| {
         view! { <li class="of-stage"><i class=class />{words.say(meaning)}</li> }.into_any()
     };
-    let mut entries = vec![ring("outer", "panel.poll-ring"), ring("inner", "panel.session-ring"), live(move || swatches(words, fills.get()))];
+    let mut entries = vec![
+        ring("outer", "panel.poll-ring"),
+        ring("inner", "panel.session-ring"),
+        live(move || swatches(words, fills.get())),
+    ];
     if why::is_offered(playback) {
         entries.push(why::button(playback));
     }

@@ -5,9 +5,9 @@ use partiscope_sim::trace::EventId;
 use partiscope_story::lesson::Panel;
 use partiscope_story::text::precise_clock;
 
-use super::{Playback, why};
 use super::inspector::inspector;
 use super::what_if::range;
+use super::{Playback, why};
 use crate::browser::target_within;
 use crate::diagram::diagram;
 use crate::reactive::{live, text};
@@ -30,7 +30,8 @@ pub fn panel(playback: Playback, side: usize, panel: Panel, first: bool) -> AnyV
         move || playback.selected.get().filter(|(of, _)| *of == side).map(|(_, event)| event);
     let draw = move |frame| {
         let (telling, step) = (playback.telling.get(), playback.step.get());
-        let mut drawing = playback.with_scene(side, |scene| telling.draw(step, panel, scene, frame, selected()));
+        let mut drawing =
+            playback.with_scene(side, |scene| telling.draw(step, panel, scene, frame, selected()));
         if why::is_offered(playback) && panel == Panel::Lanes {
             why::mark(playback, side, frame, &mut drawing);
         }
@@ -48,7 +49,9 @@ pub fn panel(playback: Playback, side: usize, panel: Panel, first: bool) -> AnyV
                 selected().map_or(().into_any(), |event| inspector(playback, side, event))
             }),
         ],
-        Panel::Lanes if why::is_offered(playback) => vec![why::pickable(playback, side, scrubber(playback, side, picture))],
+        Panel::Lanes if why::is_offered(playback) => {
+            vec![why::pickable(playback, side, scrubber(playback, side, picture))]
+        }
         _ if panel.is_timed() => vec![scrubber(playback, side, picture)],
         _ => vec![picture],
     };

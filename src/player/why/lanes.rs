@@ -16,7 +16,9 @@ pub fn pickable(playback: Playback, side: usize, scrubber: AnyView) -> AnyView {
     let pressed_at = StoredValue::new(None);
     let press = move |event: PointerEvent| pressed_at.set_value(Some(event.client_x()));
     let wander = move |event: PointerEvent| {
-        pressed_at.update_value(|from| drop(from.take_if(|from| (*from - event.client_x()).abs() > STEADY)));
+        pressed_at.set_value(
+            pressed_at.get_value().filter(|from: &i32| (from - event.client_x()).abs() <= STEADY),
+        );
     };
     let click = move |event: MouseEvent| {
         if pressed_at.try_update_value(Option::take).flatten().is_some() {
@@ -45,7 +47,9 @@ fn pick_at(playback: Playback, side: usize, event: &MouseEvent) -> Option<()> {
 
 /// Outlines what is being asked about, if it is on this side.
 pub fn mark(playback: Playback, side: usize, frame: Area, drawing: &mut Drawing) {
-    let Some(subject) = playback.inquiry.get().filter(|it| it.side == side).and_then(|it| it.subject) else {
+    let Some(subject) =
+        playback.inquiry.get().filter(|it| it.side == side).and_then(|it| it.subject)
+    else {
         return;
     };
     let (telling, step) = (playback.telling.get(), playback.step.get());

@@ -43,20 +43,28 @@ fn sides(playback: Playback, chosen: usize) -> AnyView {
     };
     match playback.telling.get().sides.len() {
         1 => ().into_any(),
-        all => view! { <div class="of-side">{(0..all).map(button).collect::<Vec<_>>()}</div> }.into_any(),
+        all => view! { <div class="of-side">{(0..all).map(button).collect::<Vec<_>>()}</div> }
+            .into_any(),
     }
 }
 
 /// Each subject comes with the number of those that are like it.
-fn section(playback: Playback, index: usize, title: &'static str, subjects: Vec<(Subject, usize)>) -> AnyView {
+fn section(
+    playback: Playback,
+    index: usize,
+    title: &'static str,
+    subjects: Vec<(Subject, usize)>,
+) -> AnyView {
     let (telling, language) = (playback.telling.get(), playback.words.language());
     let Some(longest) = subjects.iter().map(|(subject, _)| subject.length()).max() else {
         return ().into_any();
     };
     let entry = |(subject, alike): (Subject, usize)| {
-        let (name, at) = (subject.name(alike, &telling.sides[index], &language), subject.time.start);
+        let (name, at) =
+            (subject.name(alike, &telling.sides[index], &language), subject.time.start);
         let what = view! { {name}" "<time>{clock(at)}</time> }.into_any();
-        let (length, share) = (language.duration(subject.length()), subject.length().secs() / longest.secs());
+        let (length, share) =
+            (language.duration(subject.length()), subject.length().secs() / longest.secs());
         let choose = move || {
             playback.scrub(at);
             ask(playback, index, Some(subject.clone()));

@@ -1,6 +1,7 @@
 //! The sandbox: a scenario of the reader's own, the ways to edit it, and its run.
 
 mod actions;
+mod compare;
 mod editor;
 mod field;
 mod form;

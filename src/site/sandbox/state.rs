@@ -54,6 +54,8 @@ pub struct Sandbox {
     pub at: RwSignal<Time>,
     /// The group that the player and the form are about, if not the first.
     pub group: RwSignal<Option<String>>,
+    /// The assumptions of "Compare modes" that the reader has changed, each with its value.
+    pub assumed: RwSignal<Vec<(&'static str, String)>>,
     pub tab: RwSignal<Tab>,
     pub import: Desk,
     pub earlier: RwSignal<Vec<String>>,
@@ -71,6 +73,7 @@ impl Sandbox {
             telling: RwSignal::new_local(None),
             at: RwSignal::new(at),
             group: RwSignal::new(site.address.get_untracked().get("group")),
+            assumed: RwSignal::new(Vec::new()),
             tab: RwSignal::new(Tab::ALL[0]),
             import: Desk::new(),
             earlier: RwSignal::new(Vec::new()),

@@ -21,6 +21,7 @@ impl Tab {
         Self { id: "form", view: form::form },
         Self::TEXT,
         Self { id: "import", view: super::import::import },
+        Self { id: "compare", view: super::compare::compare },
     ];
 }
 

@@ -156,8 +156,7 @@ impl Baseline {
         language: &Language,
     ) -> Result<String, Error> {
         let text = self.with_incident(&self.text_in(mode)?, incident, assumptions)?;
-        let title = format!("{}: {}", incident.label(language), mode.label(language));
-        edit::set(&text, "title", &edit::quote(&title))
+        edit::set(&text, "title", &edit::quote(&incident.title(mode, language)))
     }
 }
 

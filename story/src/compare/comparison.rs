@@ -12,7 +12,7 @@ use super::baseline::read_derived;
 use super::{Assumptions, Baseline, Incident, Mode};
 use crate::figures::summary_value;
 use crate::telling::Value;
-use crate::text::Language;
+use crate::text::{number, tenths};
 
 /// Pause comes first. A cooperative round costs far less than an eager one, so nothing may be
 /// ranked by `rebalances`.
@@ -114,12 +114,14 @@ impl Comparison {
 
 impl Cell {
     /// A figure with the scenario's own seed, which is the run that the cell opens, and its range
-    /// over the seeds so far if they differ visibly.
-    pub fn words(&self, figure: &str, language: &Language) -> (String, Option<String>) {
+    /// over the seeds so far if they differ visibly. Times are in seconds.
+    pub fn words(&self, figure: &str) -> (String, Option<String>) {
         let mut values: Vec<_> =
             self.runs.iter().filter_map(|run| summary_value(run, &[figure])).collect();
-        let show =
-            |value: Option<&Value>| value.and_then(|it| it.show(language)).unwrap_or_default();
+        let show = |value: Option<&Value>| match value {
+            Some(Value::Duration(time) | Value::PartitionSeconds(time)) => tenths(*time),
+            other => other.and_then(Value::amount).map(number).unwrap_or_default(),
+        };
         let first = show(values.first());
         sort::by_key(&mut values, Value::amount);
         let (least, most) = (show(values.first()), show(values.last()));

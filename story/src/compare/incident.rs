@@ -4,7 +4,7 @@ use partiscope_sim::document::{Error, Thousands, format_duration, parse_duration
 use partiscope_sim::scenario::{Launch, limits};
 use partiscope_sim::time::Time;
 
-use super::Baseline;
+use super::{Baseline, Mode};
 use crate::edit::quote;
 use crate::text::{Language, number};
 
@@ -119,6 +119,11 @@ impl Incident {
 
     pub fn label(self, language: &Language) -> String {
         language.say(&format!("compare.incident.{}", self.name()))
+    }
+
+    /// The name of one cell.
+    pub fn title(self, mode: Mode, language: &Language) -> String {
+        format!("{}: {}", self.label(language), mode.label(language))
     }
 
     /// What happens, with every assumption that it makes.

@@ -54,7 +54,7 @@ impl Writer<'_> {
         for moment in &plot.moments {
             let beats = &plot.beats[moment.clone()];
             let mut body = self.by_side(&|index, _| self.happenings(index, beats));
-            body.0.splice(..0, self.meanwhile(&plot.beats[told..moment.start]));
+            body.0.extend(self.meanwhile(&plot.beats[told..moment.start]));
             steps.push((self.heading(lead(beats)), body));
             told = moment.end;
         }
@@ -62,7 +62,7 @@ impl Writer<'_> {
             ..=MOST_SIDES_TOLD => self.by_side(&|_, side| self.outcome(side)),
             _ => Rich::parse(&language.say("narrate.see-figures")),
         };
-        end.0.splice(..0, self.meanwhile(&plot.beats[told..]));
+        end.0.extend(self.meanwhile(&plot.beats[told..]));
         steps.push((language.say("narrate.heading.end"), end));
         steps
     }
@@ -151,6 +151,10 @@ impl Writer<'_> {
                 firsts.push(beat);
             }
         }
+        // With several sides to tell, a recovery says enough of the group that settled.
+        if self.sides.len() > 1 && own().any(|beat| beat.kind == Kind::Recovery) {
+            firsts.retain(|first| first.kind != Kind::Settled);
+        }
         while let Some(least) = (0..firsts.len()).max_by_key(|&place| firsts[place].kind)
             && firsts.len() > MOST_SENTENCES
         {
@@ -190,7 +194,7 @@ impl Writer<'_> {
         let counts: Vec<_> = kinds.into_iter().filter_map(count).collect();
         let key = if self.sides.len() > 1 { "narrate.meanwhile-most" } else { "narrate.meanwhile" };
         let text = self.language.fill(key, &[("what", &self.language.list(&counts))]);
-        (!counts.is_empty()).then(|| plain(text + " "))
+        (!counts.is_empty()).then(|| plain(format!(" {text}")))
     }
 
     fn outcome(&self, side: &Side) -> Vec<String> {

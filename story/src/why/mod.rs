@@ -12,7 +12,7 @@ mod wording;
 use std::ops::Range;
 
 use partiscope_sim::time::Time;
-use partiscope_sim::trace::EventId;
+use partiscope_sim::trace::{EventId, What};
 pub use subjects::{Subject, Topic, longest_pauses, pause_near, pauses, rebalances};
 pub use wait::Wait;
 
@@ -48,9 +48,17 @@ pub struct Part {
 pub fn why(side: &Timeline, subject: &Subject) -> Answer {
     let ancestors = std::iter::successors(subject.begun_by, |&id| side.events()[id].cause);
     let incident = ancestors.into_iter().find(|&id| tags::is_incident(&side.events()[id].what));
-    let mut origins: Vec<_> = incident.into_iter().chain(subject.begun_by).collect();
+    let mut origins: Vec<_> = incident.into_iter().chain(first_deed(side, subject)).collect();
     origins.dedup();
     Answer { origins, links: chain::links(side, subject) }
+}
+
+/// A pause may follow from a mere answer, and then what the member did about it says more.
+fn first_deed(side: &Timeline, subject: &Subject) -> Option<EventId> {
+    let (events, first) = (side.events(), subject.begun_by?);
+    let is_message = |id: EventId| matches!(events[id].what, What::Message { .. });
+    let follows = |id: EventId| id == first || events[id].cause == Some(first);
+    (first..side.events_until(subject.time.start)).find(|&id| follows(id) && !is_message(id))
 }
 
 impl Answer {

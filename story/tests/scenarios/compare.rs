@@ -78,11 +78,10 @@ fn a_cell_opens_the_run_that_it_shows_and_more_seeds_give_a_spread() {
         played.assignment.clear();
         assert!(cell.runs.len() == 3 && cell.runs[0] == played && !cell.unsettled);
     }
-    let (value, spread) =
-        comparison.cell(Incident::Crash, Mode::Eager).words("paused_ms", &english);
+    let (value, spread) = comparison.cell(Incident::Crash, Mode::Eager).words("paused_ms");
     assert!(!value.is_empty() && spread.is_some_and(|spread| spread.contains('–')));
     assert_eq!(
-        comparison.cell(Incident::Deploy, Mode::Static).words("rebalances", &english),
+        comparison.cell(Incident::Deploy, Mode::Static).words("rebalances"),
         ("0".into(), None)
     );
 }

@@ -74,7 +74,7 @@ fn a_large_roll_is_told_in_a_few_steps_that_own_up_to_the_rest() {
     assert!((8..=MOST_STEPS).contains(&steps.len()), "{steps:#?}");
     assert_eq!(steps[1].0, "c001 is told to stop");
     let (heading, body) = &steps[steps.len() - 2];
-    assert!(heading == "Everything flows" && body.starts_with("Skipped since"), "{steps:#?}");
+    assert!(heading == "Everything flows" && body.contains("Skipped since"), "{steps:#?}");
     assert_eq!(telling.panels(0), [Panel::Stage, Panel::Lanes]);
     let routine = |event: &_| partiscope_story::explain::tags::matches(event, "Heartbeat");
     assert!(!telling.sides[0].events().iter().any(|event| routine(&event.what)));

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use partiscope_sim::run::{Options, Run};
 use partiscope_sim::scenario;
 use partiscope_sim::time::Time;
+use partiscope_story::explain::sentence;
 use partiscope_story::side::Side;
 use partiscope_story::text::Language;
 use partiscope_story::why::{self, Subject, Wait};
@@ -58,8 +59,8 @@ fn a_crash_waits_for_the_session_a_heartbeat_and_the_callbacks() {
     assert_chain(&side, &pause(&side, 0), &chain[2..]);
     assert_chain(&side, &why::rebalances(&side)[0], &chain[1..3]);
     let origins = why::why(&side, &pause(&side, 0)).origins;
-    assert_eq!(origins.len(), 2);
-    assert_eq!(side.events()[origins[0]].at, Time::from_secs(10));
+    let told = origins.iter().map(|&event| sentence(&side, event, &Language::default()));
+    assert_eq!(Vec::from_iter(told), ["B dies without a word.", "A revokes P0."]);
 }
 
 #[test]

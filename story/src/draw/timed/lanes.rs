@@ -81,14 +81,24 @@ pub fn still(scene: &Scene<Timeline>, axis: &Axis, frame: Area) -> Drawing {
     canvas.finish(describe(scene))
 }
 
-pub(super) fn layout<'a>(scene: &'a Scene<Timeline>, axis: &'a Axis, frame: Area, place: Place) -> Plot<'a> {
+pub(super) fn layout<'a>(
+    scene: &'a Scene<Timeline>,
+    axis: &'a Axis,
+    frame: Area,
+    place: Place,
+) -> Plot<'a> {
     let mut plot = Plot::new(scene, axis, frame, place, margins(scene.side));
     plot.marks_stops = place == Place::ALONE;
     plot.area.height = plot.area.height.min(48.0 * scene.side.partitions.len() as f32);
     plot
 }
 
-fn plot<'a>(scene: &'a Scene<Timeline>, axis: &'a Axis, frame: Area, place: Place) -> (Canvas, Plot<'a>) {
+fn plot<'a>(
+    scene: &'a Scene<Timeline>,
+    axis: &'a Axis,
+    frame: Area,
+    place: Place,
+) -> (Canvas, Plot<'a>) {
     let partitions = &scene.side.partitions;
     let (plot, mut canvas) = (layout(scene, axis, frame, place), Canvas::default());
     if is_band(scene.side) {
