@@ -73,7 +73,7 @@ fn choices(
         };
         let unset = match default {
             "" => language.say("form.unset"),
-            _ => language.fill("form.default", &[("value", default)]),
+            _ => language.fill("form.by-default", &[("value", default)]),
         };
         let other = Some(value.as_str()).filter(|it| !it.is_empty() && !options.contains(it));
         let listed = options.iter().copied().chain(other).map(|name| option(name, name.to_owned()));
