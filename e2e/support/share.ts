@@ -1,6 +1,27 @@
 import { readFile } from "node:fs/promises";
 import { deflateSync } from "node:zlib";
 import { type Frame, type Page, expect } from "@playwright/test";
+import { prose } from "./course.js";
+
+export const LESSON = "eager-vs-cooperative";
+export const LAST = prose(LESSON).steps.length;
+export const MOVED = `step=${LAST}&callback=0ms`;
+
+export const scenario = (title: string) => `version = 1
+title = '${title}'
+duration = "30s"
+
+[topics.invoices]
+partitions = 3
+
+[groups.billing]
+members = ["payroll-0", "payroll-1"]
+config."ssl.key.password" = "hunter2"
+
+[[actions]]
+at = "5s"
+stop = "payroll-1"
+`;
 
 /** The Share dialog, in English. */
 export class Share {
