@@ -3,7 +3,9 @@
 use partiscope_sim::assignor::Assignor;
 use partiscope_sim::document::{Error, parse_duration};
 use partiscope_sim::scenario::limits;
-use partiscope_sim::scenario::settings::{BROKER, CONSUMER, Catalogue, Kind};
+use partiscope_sim::scenario::settings::{
+    BROKER, CLUSTER, CONSUMER, Catalogue, Kind, PRODUCER, TOPIC,
+};
 use partiscope_sim::time::Time;
 
 use crate::edit::{self, Written};
@@ -56,8 +58,8 @@ fn switch() -> Input {
 
 fn settings(owner: &[&str], catalogue: &Catalogue) -> Vec<Field> {
     let input = |kind| match kind {
-        Kind::Millis(_) => Input::Millis,
-        Kind::Number(_) => Input::Number,
+        Kind::Millis(_) | Kind::LongMillis(_) => Input::Millis,
+        Kind::Number(_) | Kind::LongNumber | Kind::Ratio => Input::Number,
         Kind::Bool => switch(),
         Kind::Choice(options) => Input::Choice(options.to_vec()),
         Kind::Assignors => Input::Choice(Assignor::ALL.map(Assignor::name).to_vec()),
@@ -72,6 +74,22 @@ fn settings(owner: &[&str], catalogue: &Catalogue) -> Vec<Field> {
 
 pub fn topic(name: &str) -> Vec<Field> {
     own(&["topics", name], vec![("partitions", Input::Number, ""), ("rate", Input::Number, "0")])
+}
+
+/// Any of these makes the brokers part of the simulation.
+pub fn cluster(topic: &str) -> Vec<Field> {
+    let nodes = vec![("brokers", Input::Number, "1"), ("controllers", Input::Number, "3")];
+    [own(&["cluster"], nodes), own(&["topics", topic], vec![("replicas", Input::Number, "1")])]
+        .concat()
+}
+
+pub fn topic_settings(name: &str) -> Vec<Field> {
+    settings(&["topics", name], &TOPIC)
+}
+
+pub fn producer(name: &str) -> Vec<Field> {
+    let table = ["producers", name];
+    [own(&table, vec![("rate", Input::Number, "0")]), settings(&table, &PRODUCER)].concat()
 }
 
 pub fn group(name: &str) -> Vec<Field> {
@@ -90,7 +108,7 @@ pub fn consumer_settings(group: &str) -> Vec<Field> {
 }
 
 pub fn broker_settings() -> Vec<Field> {
-    settings(&["cluster"], &BROKER)
+    [settings(&["cluster"], &BROKER), settings(&["cluster"], &CLUSTER)].concat()
 }
 
 pub fn run() -> Vec<Field> {
@@ -119,7 +137,14 @@ impl Field {
     /// English has no phrases for settings, because the catalogue is written in it.
     pub fn help(&self, language: &Language) -> String {
         match self.setting_help {
-            Some(help) => language.get(&format!("setting.{}", self.key)).unwrap_or(help).to_owned(),
+            Some(help) => {
+                // A name such as `compression.type` means something else to each owner.
+                let particular = language.get(&format!("setting.{}.{}", self.table[0], self.key));
+                particular
+                    .or(language.get(&format!("setting.{}", self.key)))
+                    .unwrap_or(help)
+                    .to_owned()
+            }
             None => language.say(&format!("form.help.{}", self.key)),
         }
     }
@@ -139,8 +164,8 @@ impl Field {
 
     /// The time that a number of milliseconds stands for.
     pub fn as_time(&self, value: &str) -> Option<Time> {
-        let millis: u32 = value.parse().ok().filter(|_| self.input == Input::Millis)?;
-        Some(Time::from_millis(millis.into()))
+        let millis: u64 = value.parse().ok().filter(|_| self.input == Input::Millis)?;
+        millis.checked_mul(1_000).map(Time)
     }
 
     /// Writes what was typed into the text. Nothing brings back the default.

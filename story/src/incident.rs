@@ -10,6 +10,7 @@ use crate::edit;
 use crate::side::Side;
 
 const BURST: u64 = 10_000;
+const NODE_FAULTS: [&str; 4] = ["stop", "crash", "freeze", "isolate"];
 const MEMBER_FAULTS: [&str; 5] = ["stop", "crash", "stall", "freeze", "isolate"];
 /// A part of the stage can be picked from this far away.
 const REACH: f32 = 5.0;
@@ -19,11 +20,20 @@ pub enum Kind {
     Member,
     Group,
     Topic,
+    /// A broker, a controller or a producer.
+    Node,
+    /// All brokers together.
+    Brokers,
 }
 
 impl Kind {
-    pub const ALL: [(Self, &str); 3] =
-        [(Self::Member, "members"), (Self::Group, "group"), (Self::Topic, "topics")];
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Member, "members"),
+        (Self::Group, "group"),
+        (Self::Topic, "topics"),
+        (Self::Node, "nodes"),
+        (Self::Brokers, "cluster"),
+    ];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +59,11 @@ pub fn targets(side: &Side) -> Vec<Target> {
     let members = side.members().map(|member| target(Kind::Member, side.member_name(member)));
     let group = target(Kind::Group, &side.scenario.groups[side.group].name);
     let topics = side.scenario.topics.iter().map(|topic| target(Kind::Topic, &topic.name));
-    members.chain([group]).chain(topics).collect()
+    let cluster = side.scenario.cluster.get().into_iter().flat_map(|cluster| {
+        let nodes = cluster.nodes().map(|node| target(Kind::Node, &cluster.node_name(node)));
+        nodes.chain([target(Kind::Brokers, "brokers")])
+    });
+    members.chain([group]).chain(topics).chain(cluster).collect()
 }
 
 /// The target that the stage shows at a point, and the room that it takes there.
@@ -97,6 +111,9 @@ pub fn incidents(side: &Side, target: &Target, at: Time) -> Vec<Incident> {
     };
     let once = |id, action| Incident { id, can_end: false, action };
     let ending = |id, action| Incident { id, can_end: true, action };
+    let roll = |name| {
+        once("roll", vec![("roll", name), ("down", edit::quote("5s")), ("gap", edit::quote("10s"))])
+    };
     match target.kind {
         Kind::Member => {
             let snapshot = side.snapshot(at);
@@ -108,10 +125,17 @@ pub fn incidents(side: &Side, target: &Target, at: Time) -> Vec<Incident> {
         }
         Kind::Group => {
             let names: Vec<_> = side.members().map(|it| side.member_name(it).to_owned()).collect();
-            let waits = [("down", edit::quote("5s")), ("gap", edit::quote("10s"))];
+            vec![ending("add", vec![("start", member(&next_name(&names)))]), roll(name)]
+        }
+        Kind::Node => {
+            let verbs: &[_] = if is_up(side, &target.name, at) { &NODE_FAULTS } else { &["start"] };
+            verbs.iter().map(|&verb| ending(verb, vec![(verb, name.clone())])).collect()
+        }
+        Kind::Brokers => {
+            let next = side.scenario.cluster.get().map_or(1, |cluster| cluster.all_brokers) + 1;
             vec![
-                ending("add", vec![("start", member(&next_name(&names)))]),
-                once("roll", [&[("roll", name)], &waits[..]].concat()),
+                once("add-broker", vec![("start", edit::quote(&format!("broker-{next}")))]),
+                roll(name),
             ]
         }
         Kind::Topic => {
@@ -124,6 +148,16 @@ pub fn incidents(side: &Side, target: &Target, at: Time) -> Vec<Incident> {
             ]
         }
     }
+}
+
+fn is_up(side: &Side, name: &str, at: Time) -> bool {
+    let snapshot = side.snapshot(at);
+    side.scenario.cluster.get().zip(snapshot.cluster.get()).is_some_and(|(setup, view)| {
+        setup
+            .nodes()
+            .zip(&view.nodes)
+            .any(|(node, view)| view.life.is_up() && setup.node_name(node) == name)
+    })
 }
 
 fn partitions_at(side: &Side, name: &str, at: Time) -> u32 {

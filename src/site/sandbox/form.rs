@@ -25,11 +25,21 @@ pub fn form(sandbox: Sandbox) -> AnyView {
     let groups: Names = |scenario| scenario.groups.iter().map(|group| &group.name).collect();
     let (topic, topic_list) = form.chooser("form.topic", topics, RwSignal::new(None));
     let (group, group_list) = form.chooser("form.group", groups, sandbox.group);
+    let producers: Names = |scenario| {
+        let producers = scenario.cluster.get().into_iter().flat_map(|cluster| &cluster.producers);
+        producers.map(|producer| &producer.name).collect()
+    };
+    let (producer, producer_list) = form.chooser("form.producer", producers, RwSignal::new(None));
+    let producer_section =
+        form.section("form.producer", producer_list, form.fields_of(producer, form::producer));
     let sections = vec![
         form.section("form.topic", topic_list, form.fields_of(topic, form::topic)),
         form.section("form.group", group_list, form.fields_of(group, form::group)),
         form.section("sandbox.actions", ().into_any(), actions::list(sandbox)),
         form.fold("form.consumer-settings", true, form.fields_of(group, form::consumer_settings)),
+        view! { <div hidden=move || producer.get().is_none()>{producer_section}</div> }.into_any(),
+        form.fold("form.cluster", true, form.fields_of(topic, form::cluster)),
+        form.fold("form.topic-settings", false, form.fields_of(topic, form::topic_settings)),
         form.fold("form.broker-settings", false, form.fields(form::broker_settings())),
         form.fold("form.run", true, form.fields(form::run())),
     ];

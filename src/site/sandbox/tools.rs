@@ -3,13 +3,14 @@
 use leptos::html::Input;
 use leptos::prelude::*;
 use partiscope_sim::document::{Error, MAX_BYTES};
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 
 use super::Sandbox;
 use super::opening::starter;
 use super::tabs::Tab;
 use crate::copy::{TextFile, saveable};
-use crate::icons::icon;
+use crate::icons::{TUNE, icon};
 use crate::reactive::{Text, live, spawn, text};
 
 const UNDO: &str = "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7";
@@ -31,11 +32,19 @@ pub fn tools(sandbox: Sandbox) -> AnyView {
         <div class="tools">
             {history(UNDO, "sandbox.undo", sandbox.earlier, Sandbox::undo)}
             {history(REDO, "sandbox.redo", sandbox.later, Sandbox::redo)}
+            <button class="button to-bench" on:click=|_| go_to_tabs().unwrap_or_default()>{icon(TUNE)}{words.say("sandbox.edit")}</button>
             {files(sandbox)}
         </div>
         <div aria-live="polite">{live(move || withheld(sandbox))}</div>
     }
     .into_any()
+}
+
+/// On a narrow screen they stand below the player.
+fn go_to_tabs() -> Option<()> {
+    let tab = document().query_selector(".bench [role=tab][aria-selected=true]").ok()??;
+    tab.scroll_into_view();
+    tab.unchecked_into::<web_sys::HtmlElement>().focus().ok()
 }
 
 pub fn notice(message: Text, ways: Vec<AnyView>) -> AnyView {

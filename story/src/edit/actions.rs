@@ -7,9 +7,27 @@ use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Value};
 use super::tree::{self, Step, raw};
 use super::{layers, open, parse_value, within};
 
-pub const VERBS: [&str; 12] = [
-    "start", "stop", "crash", "stall", "freeze", "isolate", "roll", "grow", "produce", "rate",
-    "seek", "reset",
+pub const VERBS: [&str; 20] = [
+    "start",
+    "stop",
+    "crash",
+    "stall",
+    "freeze",
+    "isolate",
+    "roll",
+    "grow",
+    "produce",
+    "rate",
+    "seek",
+    "reset",
+    "slow",
+    "elect",
+    "reassign",
+    "send",
+    "commit",
+    "abort",
+    "lose_answer",
+    "refuse",
 ];
 
 /// An action as it is written. Variants with lists of their own may each have it.

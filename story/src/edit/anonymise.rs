@@ -18,27 +18,40 @@ enum Kind {
     /// Instance ids too, because a static member's name is its instance id.
     Member,
     Producer,
+    Transaction,
+    Rack,
     Variant,
     Key,
     Payload,
+    /// A word of the format.
+    Word,
 }
 
-type Rename<'a> = &'a mut dyn FnMut(Kind, &str) -> String;
+/// Gives the new name. Where a name could be of several kinds, it is of the first that the file
+/// declares, or else of the last.
+type Rename<'a> = &'a mut dyn FnMut(&[Kind], &str) -> String;
 
-/// Numbers the topics, groups, members, instance ids, producers, variants and record keys, and
+/// Numbers the topics, groups, members, instance ids, producers, racks, variants and record keys, and
 /// drops the title, comments, captions, action ids, expectations and whatever [`scrub`] does.
 ///
 /// New names sort as the old ones did, so assignors break their ties the same way. Random streams
 /// go by name, though, so timers get other phases and figures shift as they do with another `seed`.
 pub fn anonymise(text: &str) -> Result<String, Error> {
     let mut document = open(&comments::without(&scrub(text)?.text, &mut |_| true))?;
-    let mut names = Vec::new();
-    walk(&mut document.as_item().clone(), &[], &mut |kind, name| {
-        names.push((kind, name.to_owned()));
+    let mut mentions = Vec::new();
+    walk(&mut document.as_item().clone(), &[], &mut |kinds, name| {
+        mentions.push((kinds.to_vec(), name.to_owned()));
         name.to_owned()
     });
-    let names = Names::new(sort::distinct(names));
-    walk(document.as_item_mut(), &[], &mut |kind, name| names.replace(kind, name));
+    let certain = mentions.iter().filter(|(kinds, _)| kinds.len() == 1);
+    let certain = sort::distinct(certain.map(|(kinds, name)| (kinds[0], name.as_str())).collect());
+    let kind_of = |kinds: &[Kind], name: &str| {
+        let declared = kinds.iter().find(|&&kind| certain.binary_search(&(kind, name)).is_ok());
+        *declared.unwrap_or(&kinds[kinds.len() - 1])
+    };
+    let names = mentions.iter().map(|(kinds, name)| (kind_of(kinds, name), name.clone()));
+    let names = Names::new(sort::distinct(names.collect()));
+    walk(document.as_item_mut(), &[], &mut |kinds, name| names.replace(kind_of(kinds, name), name));
     Ok(document.to_string().trim_start().to_owned())
 }
 
@@ -55,6 +68,7 @@ impl Names {
                     && !successor(name).is_some_and(|(stem, _)| is_known(stem) || is_counted(stem))
             }
             Kind::Variant => !PLAIN_VARIANTS.contains(&name.as_str()),
+            Kind::Word => false,
             _ => true,
         };
         let mut real: Vec<_> = all.iter().filter(is_real).cloned().collect();
@@ -80,9 +94,11 @@ impl Names {
             Kind::Member if name < "c0" => "app",
             Kind::Member => "member",
             Kind::Producer => "producer",
+            Kind::Transaction => "transaction",
+            Kind::Rack => "rack",
             Kind::Variant => "variant",
             Kind::Key => "key",
-            Kind::Payload => "value",
+            Kind::Payload | Kind::Word => "value",
         };
         format!("{stem}{:0width$}", place + 1, width = same_kind.len().ilog10() as usize + 1)
     }
@@ -135,42 +151,52 @@ fn walk(item: &mut Item, path: &[&str], rename: Rename) {
     };
     let Some(table) = item.as_table_like_mut() else { return };
     let entries: Vec<_> =
-        table.iter().map(|(key, item)| (rename(kind, key.trim()), item.clone())).collect();
+        table.iter().map(|(key, item)| (rename(&[kind], key.trim()), item.clone())).collect();
     table.clear();
     entries.into_iter().for_each(|(key, item)| drop(table.insert(&key, item)));
 }
 
 fn rename_value(path: &[&str], text: &str, rename: Rename) -> Option<String> {
     if path.join(".").ends_with("config.group.instance.id") {
-        return Some(rename(Kind::Member, text));
+        return Some(rename(&[Kind::Member], text));
+    }
+    if path.join(".").ends_with("config.transactional.id") {
+        return Some(rename(&[Kind::Transaction], text));
     }
     Some(match path {
-        ["topics", _, "hot_key"] => rename(Kind::Key, text),
-        ["groups", _, "members"] => rename(Kind::Member, text),
+        ["cluster", "racks"] => rename(&[Kind::Rack], text),
+        ["topics", _, "hot_key"] | ["producers", _, "keys"] => rename(&[Kind::Key], text),
+        ["groups", _, "members"] => rename(&[Kind::Member], text),
         ["groups", .., "subscribe" | "retry_topic" | "dead_letter_topic"]
         | ["producers", _, "topic"]
-        | ["actions", "grow" | "produce" | "rate" | "topic"] => rename(Kind::Topic, text),
+        | ["actions", "grow" | "produce" | "topic" | "elect" | "reassign"] => {
+            rename(&[Kind::Topic], text)
+        }
         ["groups", .., "assign"] => {
             let (topic, number) = text.rsplit_once('-')?;
-            format!("{}-{number}", rename(Kind::Topic, topic))
+            format!("{}-{number}", rename(&[Kind::Topic], topic))
         }
-        ["actions", "roll" | "reset"] => rename(Kind::Group, text),
+        ["actions", "rate"] => rename(&[Kind::Topic, Kind::Producer], text),
+        ["actions", "roll" | "reset"] => rename(&[Kind::Group, Kind::Word], text),
+        ["actions", "send" | "commit" | "abort" | "lose_answer" | "refuse"] => {
+            rename(&[Kind::Producer], text)
+        }
         ["actions", "start" | "stop" | "crash" | "stall" | "freeze" | "isolate" | "seek"] => {
             match text.split_once('/') {
                 Some((group, member)) => {
-                    let group = rename(Kind::Group, group.trim());
-                    format!("{group}/{}", rename(Kind::Member, member.trim()))
+                    let group = rename(&[Kind::Group], group.trim());
+                    format!("{group}/{}", rename(&[Kind::Member], member.trim()))
                 }
-                None => rename(Kind::Member, text),
+                None => rename(&[Kind::Producer, Kind::Member], text),
             }
         }
         ["actions", "records"] => {
             let (key, payload) = text.split_once('=')?;
             let payload = match payload.trim() {
                 "null" => "null".to_owned(),
-                payload => rename(Kind::Payload, payload),
+                payload => rename(&[Kind::Payload], payload),
             };
-            format!("{}={payload}", rename(Kind::Key, key.trim()))
+            format!("{}={payload}", rename(&[Kind::Key], key.trim()))
         }
         _ => return None,
     })

@@ -1,26 +1,37 @@
 //! The form shows what the text says, and writes what was typed.
 
 use partiscope_sim::scenario;
-use partiscope_story::edit::Written;
+use partiscope_story::edit::{self, Written};
 use partiscope_story::form::{self, Field};
+use partiscope_story::narrate::tell;
 use partiscope_story::text::Language;
 
 use crate::spellings::Writer;
 use crate::support::{comments, meaning};
 
-fn every_field() -> Vec<Field> {
+fn group_fields() -> Vec<Field> {
     let group = [form::group("billing"), form::consumer_settings("billing")].concat();
-    [form::topic("orders"), group, form::broker_settings(), form::run()].concat()
+    [form::topic("orders"), group, form::run()].concat()
+}
+
+fn cluster_fields() -> Vec<Field> {
+    [
+        form::cluster("orders"),
+        form::topic_settings("orders"),
+        form::broker_settings(),
+        form::producer("shop"),
+    ]
+    .concat()
 }
 
 fn field(key: &str) -> Field {
-    every_field().into_iter().find(|field| field.key == key).unwrap()
+    group_fields().into_iter().find(|field| field.key == key).unwrap()
 }
 
 #[test]
 fn every_field_has_help_in_every_language() {
     for language in Language::codes().filter_map(Language::named) {
-        for field in every_field() {
+        for field in [group_fields(), cluster_fields()].concat() {
             let words = field.label(&language) + &field.help(&language);
             assert!(!words.contains('⟦'), "{words}");
             let is_english = field.help(&language) == field.help(&Language::default());
@@ -31,13 +42,15 @@ fn every_field_has_help_in_every_language() {
 
 #[test]
 fn typing_the_default_that_a_field_shows_changes_nothing() {
-    let text = "version = 1\nduration = '1m'\ntopics.orders.partitions = 1\n\
-                groups.billing.members = 1\n";
+    let text = "version = 1\nduration = '1s'\ntopics.orders.partitions = 1\n\
+                groups.billing.members = 1\nproducers.shop.topic = 'orders'\n";
+    let summary = |text: &str| tell(text).unwrap().sides[0].run.summary.clone();
     let unset = |field: &Field| !field.default.is_empty() && field.key != "members";
-    for field in every_field().into_iter().filter(unset) {
+    for field in [group_fields(), cluster_fields()].concat().into_iter().filter(unset) {
         let edited = field.write(text, None, field.default).unwrap();
         assert_eq!(field.read(&Written::new(&edited).unwrap(), None), field.default);
-        assert!(meaning(&edited, &[]) == meaning(text, &[]), "{edited}");
+        assert_eq!(edit::scrub(&edited).unwrap().text, edited);
+        assert_eq!(summary(&edited), summary(text), "{edited}");
     }
 }
 

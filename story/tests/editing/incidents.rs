@@ -43,6 +43,28 @@ fn every_incident_on_offer_changes_the_future_and_not_the_past() {
 }
 
 #[test]
+fn a_cluster_offers_its_nodes() {
+    let text = "version = 1\nduration = '20s'\ncluster = { brokers = 3, controllers = 1 }\n\
+                topics.t = { partitions = 3, replicas = 2 }\ngroups.g.members = 1\n\
+                producers.shop = { topic = 't', rate = 5 }\n\
+                actions = [{ at = '1s', crash = 'broker-3' }]";
+    let (before, at) = (tell(text).unwrap(), Time::from_secs(5));
+    let side = &before.sides[0];
+    let mut offered = Vec::new();
+    for target in targets(side).iter().skip_while(|target| target.name != "broker-2") {
+        let incidents = incidents(side, target, at);
+        for incident in &incidents {
+            let after = tell(&incident.add_to(text, at, None).unwrap()).unwrap();
+            assert_eq!(after.sides[0].scenario.actions[1].at, at);
+        }
+        offered.push(format!("{} {}", target.name, incidents[0].id));
+    }
+    let all =
+        ["broker-2 stop", "broker-3 start", "controller-1 stop", "shop stop", "brokers add-broker"];
+    assert_eq!(offered, all);
+}
+
+#[test]
 fn every_target_can_be_pointed_at_in_each_arrangement_of_the_stage() {
     let (telling, language) = (tell(TWO_GROUPS).unwrap(), Language::default());
     let (side, at) = (&telling.sides[0], Time::from_secs(5));

@@ -100,11 +100,20 @@ duration = "2m"
 topics."acme.결제" = { partitions = 2, rate = 1, hot_share = 0.5, hot_key = "acme-42" }
 topics.acme-dead.partitions = 1
 expect.groups.acme-pay.lost = 0
+cluster = { brokers = 2, racks = ["acme-east", "acme-west"] }
+producers.acme-shop = { topic = "acme.결제", keys = ["acme-1"], config.transactional.id = "acme" }
 actions = [
     { id = "acme", at = "1s", roll = "acme-pay", new_names = true }, # acme
     { at = "50s", crash = "acme-pay/acme-b-2" },
     { at = "51s", start = "acme-audit/z-acme" },
     { at = "52s", produce = "acme.결제", records = ["acme-1=acme", "acme-1=null"] },
+    { at = "52s", rate = "acme-shop", to = 1 },
+    { at = "52s", rate = "acme.결제", to = 1 },
+    { at = "52s", commit = "acme-shop" },
+    { at = "52s", freeze = "acme-shop" },
+    { at = "52s", crash = "broker-2" },
+    { at = "52s", roll = "brokers" },
+    { at = "52s", elect = "acme.결제" },
     { at = "53s", seek = "c01", topic = "acme.결제", to = 0 },
 ]
 
