@@ -14,6 +14,7 @@ mod loader;
 mod player;
 mod reactive;
 mod site;
+mod turns;
 mod words;
 
 pub use site::start;

@@ -27,7 +27,7 @@ use crate::reactive::text;
 fn page(sandbox: Sandbox, keeper: Keeper) -> AnyView {
     let undo_keys = move |event: leptos::ev::KeyboardEvent| {
         // A text field has a history of its own.
-        let typing = target_within(&event, "textarea, input[type=text]").is_some();
+        let typing = target_within(&event, "textarea, input:not([type=range]), dialog").is_some();
         if typing || !(event.ctrl_key() || event.meta_key()) {
             return;
         }

@@ -1,17 +1,13 @@
 //! Plays the scenario a little at a time, so that a long run never freezes the page.
 
-use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use partiscope_sim::document::Error;
 use partiscope_story::narrate::{self, Narrator};
 use partiscope_story::telling::Telling;
-use web_sys::js_sys::Date;
 
 use super::Sandbox;
 use crate::reactive::{Local, effect, live, text};
-
-/// How long the page may be busy before it answers the reader again.
-const BUSY_MS: f64 = 25.0;
+use crate::turns::{Turns, WAKEUPS};
 
 #[derive(Clone, PartialEq)]
 enum State {
@@ -28,8 +24,7 @@ pub struct Running {
     pub fresh: Local<Option<Telling>>,
     state: RwSignal<State>,
     percent: RwSignal<u32>,
-    /// Dropping it cancels the run.
-    next_turn: StoredValue<Option<Timeout>, LocalStorage>,
+    turns: Turns,
 }
 
 impl Running {
@@ -39,7 +34,7 @@ impl Running {
             fresh: RwSignal::new_local(None),
             state: RwSignal::new(State::Done),
             percent: RwSignal::new(0),
-            next_turn: StoredValue::new_local(None),
+            turns: Turns::new(),
         };
         let text = Memo::new(move |_| sandbox.good.get().text.clone());
         effect(move || {
@@ -58,26 +53,26 @@ impl Running {
     }
 
     fn start(self) {
-        self.next_turn.set_value(None);
-        let narrator = Narrator::new(&self.sandbox.good.get_untracked().text);
-        self.set(narrator.map_or_else(State::Failed, |narrator| self.take_turn(narrator)));
+        self.turns.cancel();
+        let mut narrator = match Narrator::new(&self.sandbox.good.get_untracked().text) {
+            Ok(narrator) => Some(narrator),
+            Err(error) => return self.set(State::Failed(error)),
+        };
+        self.turns.start_now(Box::new(move || {
+            let state = self.advance(&mut narrator).unwrap_or_else(State::Failed);
+            self.set(state);
+            !untrack(|| self.is_busy())
+        }));
     }
 
-    fn take_turn(self, mut narrator: Narrator) -> State {
-        let until = Date::now() + BUSY_MS;
-        while Date::now() < until {
-            match narrator.advance(Narrator::SLICE) {
-                Ok(false) => {}
-                Ok(true) => {
-                    return self.finish(narrator).map_or_else(State::Failed, |()| State::Done);
-                }
-                Err(error) => return State::Failed(error),
-            }
+    fn advance(self, slot: &mut Option<Narrator>) -> Result<State, Error> {
+        let Some(mut narrator) = slot.take() else { return Ok(State::Done) };
+        if narrator.advance(WAKEUPS)? {
+            return self.finish(narrator).map(|()| State::Done);
         }
         self.percent.set((narrator.progress() * 100.0) as u32);
-        let go_on = move || self.set(self.take_turn(narrator));
-        self.next_turn.set_value(Some(Timeout::new(0, go_on)));
-        State::Running
+        *slot = Some(narrator);
+        Ok(State::Running)
     }
 
     fn finish(self, narrator: Narrator) -> Result<(), Error> {
@@ -103,7 +98,7 @@ impl Running {
     pub fn report(self) -> AnyView {
         let words = self.sandbox.site.words;
         let cancel = move |_| {
-            self.next_turn.set_value(None);
+            self.turns.cancel();
             self.set(State::Cancelled);
         };
         let report = live(move || {

@@ -5,9 +5,9 @@ use partiscope_story::compare::{Cell, Comparison, FIGURES, Incident, Mode, SEEDS
 use partiscope_story::text::number;
 
 use super::Study;
-use super::turns::{Turns, WAKEUPS};
 use crate::icons::{self, icon};
 use crate::reactive::{effect, live, text};
+use crate::turns::{Turns, WAKEUPS};
 
 type Cells = [RwSignal<Cell>; Mode::ALL.len()];
 

@@ -4,7 +4,6 @@ mod assumptions;
 mod grid;
 mod rollout;
 mod screening;
-mod turns;
 
 use std::rc::Rc;
 

@@ -10,12 +10,12 @@ use partiscope_story::narrate::{self, Narrator};
 use partiscope_story::telling::Telling;
 
 use super::Study;
-use super::turns::{Turns, WAKEUPS};
 use crate::browser::focus;
 use crate::icons::{self, icon};
 use crate::player::{self, Playback, Setup, Trim, player};
 use crate::reactive::{Local, effect, live};
 use crate::site::sandbox::tabs::Tab;
+use crate::turns::{Turns, WAKEUPS};
 
 pub fn screening(study: Study) -> AnyView {
     live(move || study.opened.get().map_or(().into_any(), |cell| untrack(|| dialog(study, cell))))

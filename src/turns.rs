@@ -18,15 +18,22 @@ impl Turns {
     }
 
     /// Calls `step` until it says that it is done.
-    pub fn start(self, mut step: Box<dyn FnMut() -> bool>) {
-        let turn = move || {
-            let until = Date::now() + TURN_MS;
-            while !step() {
-                if Date::now() >= until {
-                    return self.start(step);
-                }
+    pub fn start(self, step: Box<dyn FnMut() -> bool>) {
+        self.0.try_set_value(Some(Timeout::new(0, move || self.start_now(step))));
+    }
+
+    /// The same, with the first turn at once, so that short work is never seen to be under way.
+    pub fn start_now(self, mut step: Box<dyn FnMut() -> bool>) {
+        self.cancel();
+        let until = Date::now() + TURN_MS;
+        while !step() {
+            if Date::now() >= until {
+                return self.start(step);
             }
-        };
-        self.0.try_set_value(Some(Timeout::new(0, turn)));
+        }
+    }
+
+    pub fn cancel(self) {
+        self.0.try_set_value(None);
     }
 }
