@@ -190,12 +190,7 @@ fn unproven(telling: &Telling) -> Vec<String> {
     }
     for (index, step) in lesson.steps.iter().enumerate() {
         let sides = || telling.cast(index).iter().map(|&side| &telling.sides[side]);
-        let exists = |name: &str| {
-            name == "coordinator"
-                || sides().any(|side| {
-                    side.member_named(name).is_some() || side.partition_named(name).is_some()
-                })
-        };
+        let exists = |name: &str| name == "coordinator" || sides().any(|side| side.knows(name));
         faults.extend(
             step.focus
                 .iter()

@@ -39,6 +39,7 @@ impl Course {
             let lessons = lessons_of(track.table()?)?.into_iter().map(str::to_owned).collect();
             tracks.push(Track { id: track.key.clone(), lessons });
         }
+        tracks.retain(|track| !track.lessons.is_empty());
         Ok(Self { tracks })
     }
 

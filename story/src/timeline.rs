@@ -3,14 +3,18 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use partiscope_sim::FULL;
+use partiscope_sim::cluster::event::ClusterEvent;
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::MemberId;
+use partiscope_sim::scenario::cluster::{BrokerIndex, Node};
 use partiscope_sim::scenario::{GroupIndex, Launch, MemberIndex, Scenario};
 use partiscope_sim::sort;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::{Event, EventId, LaneState, Span, Trace, What};
 
-use crate::explain::tags;
+use crate::explain::{cluster, tags};
+use crate::telling::Value;
 
 /// How many lanes are paused, from an instant on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +32,8 @@ pub struct Timeline {
     pub group: GroupIndex,
     /// Every partition that the group ever wants, in order.
     pub partitions: Vec<Partition>,
+    /// Every partition that the cluster ever has, in order. Empty without a cluster.
+    pub cluster_partitions: Vec<Partition>,
     pub census: Vec<Census>,
     /// The events that set everything else off.
     pub incidents: Vec<EventId>,
@@ -42,8 +48,22 @@ impl Timeline {
         let lanes = || trace.lanes.iter().filter(|((reader, _), _)| *reader == group);
         let partitions = lanes().map(|(&(_, partition), _)| partition).collect();
         let census = take_census(lanes().map(|(_, spans)| spans.as_slice()));
-        let mut timeline =
-            Self { scenario, trace, group, partitions, census, incidents: Vec::new() };
+        let reported = trace.events.iter().filter(|_| FULL).filter_map(|event| match &event.what {
+            What::Cluster(event) if let ClusterEvent::Health(partition, _) = **event => {
+                Some(partition)
+            }
+            _ => None,
+        });
+        let cluster_partitions = sort::distinct(reported.collect());
+        let mut timeline = Self {
+            scenario,
+            trace,
+            group,
+            partitions,
+            cluster_partitions,
+            census,
+            incidents: Vec::new(),
+        };
         let is_incident = |what| tags::is_incident(what) && timeline.concerns(what);
         let events = timeline.events().iter().enumerate();
         timeline.incidents =
@@ -94,12 +114,9 @@ impl Timeline {
 
     /// How long an event takes to cross the network. A dropped message is given the usual time.
     pub fn flight(&self, event: &Event) -> Time {
-        match event.what {
-            What::Message { arrives, .. } => {
-                arrives.map_or(self.scenario.latency, |arrives| arrives - event.at)
-            }
-            _ => Time::ZERO,
-        }
+        let takes =
+            |arrives: Option<Time>| arrives.map_or(self.scenario.latency, |it| it - event.at);
+        arrival(&event.what).map_or(Time::ZERO, takes)
     }
 
     /// From 0 when it is sent to 1 when it has arrived.
@@ -179,7 +196,7 @@ impl Timeline {
     }
 
     pub fn is_share_group(&self) -> bool {
-        self.scenario.groups[self.group].share
+        self.scenario.groups.get(self.group).is_some_and(|group| group.share)
     }
 
     pub fn has_one_topic(&self) -> bool {
@@ -189,7 +206,13 @@ impl Timeline {
 
     /// "P2" where there is one topic, and otherwise Kafka's "orders-2".
     pub fn partition_label(&self, partition: Partition) -> String {
-        if self.has_one_topic() && self.scenario.groups.len() == 1 {
+        let unambiguous = match self.scenario.cluster.get() {
+            Some(_) => self.scenario.topics.len() == 1,
+            None => self.has_one_topic() && self.scenario.groups.len() == 1,
+        };
+        if partition.topic == self.scenario.topics.len() {
+            "__consumer_offsets".to_owned()
+        } else if unambiguous {
             format!("P{}", partition.number)
         } else {
             self.scenario.partition_name(partition)
@@ -205,7 +228,47 @@ impl Timeline {
             self.partition_label(partition) == name
                 || self.scenario.partition_name(partition) == name
         };
-        self.partitions.iter().copied().find(named)
+        self.partitions.iter().chain(&self.cluster_partitions).copied().find(named)
+    }
+
+    pub fn node_name(&self, node: Node) -> String {
+        self.scenario.cluster.get().map(|setup| setup.node_name(node)).unwrap_or_default()
+    }
+
+    pub fn node_named(&self, name: &str) -> Option<Node> {
+        let setup = self.scenario.cluster.get()?;
+        setup.nodes().find(|&node| setup.node_name(node) == name)
+    }
+
+    pub fn broker_names(&self, brokers: &[BrokerIndex]) -> Value {
+        Value::Names(brokers.iter().map(|&broker| self.node_name(Node::Broker(broker))).collect())
+    }
+
+    /// Whether it names a member, a partition or a node.
+    pub fn knows(&self, name: &str) -> bool {
+        self.member_named(name).is_some()
+            || self.partition_named(name).is_some()
+            || self.node_named(name).is_some()
+    }
+
+    /// The member or the node that an event is about.
+    pub fn actor(&self, what: &What) -> Option<String> {
+        match what {
+            What::Cluster(event) if FULL => Some(self.node_name(cluster::node(event)?)),
+            _ => Some(self.member_name(tags::member(what)?).to_owned()),
+        }
+    }
+}
+
+/// For a message, when it arrives, which is never if the network drops it.
+pub fn arrival(what: &What) -> Option<Option<Time>> {
+    match what {
+        What::Message { arrives, .. } => Some(*arrives),
+        What::Cluster(event) => match **event {
+            ClusterEvent::Message { arrives, .. } => Some(arrives),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

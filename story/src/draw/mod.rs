@@ -4,6 +4,7 @@
 
 mod axis;
 mod canvas;
+mod cluster;
 mod epochs;
 mod geometry;
 mod label;

@@ -1,10 +1,11 @@
 //! Draws any panel of a step, and says what its legend needs.
 
+use partiscope_sim::FULL;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::EventId;
 
 use super::timed::{Place, lag, lanes};
-use super::{Area, Drawing, Scene, Tone, epochs, log, sequence, stage, tables};
+use super::{Area, Drawing, Scene, Tone, cluster, epochs, log, sequence, stage, tables};
 use crate::lesson::Panel;
 use crate::telling::Telling;
 use crate::timeline::Timeline;
@@ -52,7 +53,7 @@ impl Telling {
         }
     }
 
-    fn timelines(&self, step: usize) -> Vec<&Timeline> {
+    pub(super) fn timelines(&self, step: usize) -> Vec<&Timeline> {
         self.cast(step).iter().map(|&side| &*self.sides[side]).collect()
     }
 
@@ -79,6 +80,8 @@ impl Telling {
         selected: Option<EventId>,
     ) -> Drawing {
         let mut drawing = match panel {
+            Panel::Cluster(panel) if FULL => cluster::draw(self, step, panel, scene, frame),
+            Panel::Cluster(_) => Drawing::default(),
             Panel::Stage => stage::draw(scene, frame),
             Panel::Messages => sequence::draw(scene, frame, selected),
             Panel::Epochs => epochs::draw(scene, frame),
@@ -114,6 +117,8 @@ impl Telling {
     pub fn legend(&self, step: usize, until: Time) -> Vec<LegendEntry> {
         let entries = |panel: &Panel| match panel {
             Panel::Stage | Panel::Messages | Panel::Describe | Panel::Commits => Vec::new(),
+            Panel::Cluster(panel) if FULL => cluster::legend(self, step, *panel, until),
+            Panel::Cluster(_) => Vec::new(),
             Panel::Log => log::legend(&self.timelines(step)),
             Panel::Lag => lag::Peaks::of(&self.timelines(step)).legend(),
             Panel::Epochs => named("epochs", &epochs::LEGEND),

@@ -10,7 +10,7 @@ use crate::within::Within;
 const LINE: f32 = 14.0;
 const GAP: f32 = 10.0;
 
-struct Column {
+pub(super) struct Column {
     heading: String,
     /// Numbers stand against the right edge.
     numeric: bool,
@@ -18,12 +18,12 @@ struct Column {
     dispensable: u8,
 }
 
-struct Row {
-    cells: Vec<String>,
-    tone: Tone,
+pub(super) struct Row {
+    pub cells: Vec<String>,
+    pub tone: Tone,
 }
 
-fn column(heading: impl Into<String>, numeric: bool, dispensable: u8) -> Column {
+pub(super) fn column(heading: impl Into<String>, numeric: bool, dispensable: u8) -> Column {
     Column { heading: heading.into(), numeric, dispensable }
 }
 
@@ -84,7 +84,13 @@ pub fn commits(scene: &Scene, frame: Area) -> Drawing {
     table(scene, frame, &format!("__consumer_offsets-{}", group.offsets_partition), columns, rows)
 }
 
-fn table(scene: &Scene, frame: Area, title: &str, columns: Vec<Column>, rows: Vec<Row>) -> Drawing {
+pub(super) fn table(
+    scene: &Scene,
+    frame: Area,
+    title: &str,
+    columns: Vec<Column>,
+    rows: Vec<Row>,
+) -> Drawing {
     let (mut canvas, mut area) = (Canvas::default(), frame.inset(2.0, 3.0));
     let size = if frame.width >= 560.0 { 13.0 } else { 11.0 };
     let cell = |text: &str| Label::new(text).mono().size(size);

@@ -1,5 +1,6 @@
 //! Puts events into words.
 
+pub mod cluster;
 mod fields;
 mod sentence;
 pub mod tags;

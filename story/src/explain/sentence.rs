@@ -1,5 +1,6 @@
 //! One sentence for each event, so that any scenario narrates itself.
 
+use partiscope_sim::FULL;
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{Assignments, Body, Request, Response, STATIC_LEAVE_EPOCH};
 use partiscope_sim::trace::{
@@ -7,9 +8,10 @@ use partiscope_sim::trace::{
     Removal, ShareEvent, ShareStep, TopicEvent, What,
 };
 
-use super::tags;
+use super::{cluster, tags};
 use crate::side::Side;
 use crate::text::{Language, number};
+use crate::timeline::arrival;
 
 /// Past this many, partitions and members are counted instead of listed.
 const LISTED: usize = 6;
@@ -17,11 +19,14 @@ const LISTED: usize = 6;
 /// What happened.
 pub fn sentence(side: &Side, event: EventId, language: &Language) -> String {
     let what = &side.events()[event].what;
-    let sentence = phrase("event", side, what, language);
-    match what {
-        What::Message { arrives: None, .. } => {
-            language.fill("event.dropped-message", &[("sentence", &sentence)])
+    let sentence = match what {
+        What::Cluster(event) if FULL => {
+            cluster::phrase("cluster-event", side, event, language).unwrap_or_default()
         }
+        _ => phrase("event", side, what, language),
+    };
+    match arrival(what) {
+        Some(None) => language.fill("event.dropped-message", &[("sentence", &sentence)]),
         _ => sentence,
     }
 }
@@ -29,6 +34,9 @@ pub fn sentence(side: &Side, event: EventId, language: &Language) -> String {
 /// What happened, in two or three words, for the events that the language has such a note for.
 pub fn note(side: &Side, event: EventId, language: &Language) -> Option<String> {
     let what = &side.events()[event].what;
+    if let (true, What::Cluster(event)) = (FULL, what) {
+        return cluster::phrase("cluster-note", side, event, language);
+    }
     language.get(&format!("note.{}", tags::tag(what)))?;
     Some(phrase("note", side, what, language))
 }
@@ -39,6 +47,7 @@ pub fn is_alarming(what: &What) -> bool {
         CallbackBegan, Crashed, Exited, FaultBegan, MissedPollDeadline, Raised, RecordFailed,
     };
     match what {
+        What::Cluster(event) => FULL && cluster::is_alarming(event),
         What::Member(_, Exited(exit)) => *exit != Exit::Stopped,
         What::Member(_, CallbackBegan { callback, .. }) => *callback == Callback::Lost,
         What::Member(

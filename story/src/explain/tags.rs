@@ -1,5 +1,7 @@
 //! The names by which lessons refer to events.
 
+use super::cluster;
+use partiscope_sim::FULL;
 use partiscope_sim::protocol::{
     Api, Body, ErrorCode, Exception, JOIN_EPOCH, Message, Request, Response,
 };
@@ -35,7 +37,12 @@ const OTHERS: &str = "all-paused all-flowing started asked-to-stop crashed stall
     group-reset reset-refused offsets-expired shares acquired redelivered accepted released rejected \
     lock-expired delivery-limit ack-refused";
 
+/// Those of groups, and those of a cluster.
 pub fn all() -> Vec<&'static str> {
+    of_groups().into_iter().chain(FULL.then(cluster::all).into_iter().flatten()).collect()
+}
+
+pub fn of_groups() -> Vec<&'static str> {
     let messages = APIS.iter().flat_map(|&(api, answer)| [api.name(), answer]);
     let errors =
         ErrorCode::ALL.map(ErrorCode::name).into_iter().chain(Exception::ALL.map(Exception::name));
@@ -53,7 +60,13 @@ pub fn tag(what: &What) -> &'static str {
             let error = message.error().map(ErrorCode::name);
             error.or(heartbeat_tag(message)).unwrap_or_else(|| api_tag(message))
         }
-        What::Cluster(_) => "cluster",
+        What::Cluster(event) => {
+            if FULL {
+                cluster::tag(event)
+            } else {
+                ""
+            }
+        }
         What::Member(_, event) => member_tag(event),
         What::Group(_, event) => group_tag(event),
         What::Topic(_, TopicEvent::RateChanged { .. }) => "rate-changed",
@@ -168,6 +181,7 @@ fn member_tag(event: &MemberEvent) -> &'static str {
 
 pub fn matches(what: &What, name: &str) -> bool {
     match (what, name) {
+        (What::Cluster(event), _) => FULL && cluster::matches(event, name),
         (What::Group(_, GroupEvent::Removed(..)), "removed") => true,
         (What::Member(_, MemberEvent::RecordFailed { .. }), "record-failed") => true,
         (What::Message { message, .. }, _)
@@ -208,7 +222,7 @@ pub fn is_routine(what: &What) -> bool {
             )
         }
         What::Group(_, GroupEvent::Share(event)) => event.step.is_routine(),
-        What::Cluster(_) => true,
+        What::Cluster(event) => FULL && cluster::is_routine(event),
         What::Group(..) | What::Topic(..) => false,
     }
 }
@@ -216,6 +230,9 @@ pub fn is_routine(what: &What) -> bool {
 /// Whether an event comes from outside Kafka: a fault, a deploy, or a record that throws.
 pub fn is_incident(what: &What) -> bool {
     use MemberEvent::{AskedToStop, Crashed, FaultBegan, FaultEnded, RecordFailed, Started};
+    if let What::Cluster(event) = what {
+        return FULL && cluster::is_incident(event);
+    }
     matches!(
         what,
         What::Member(

@@ -13,7 +13,7 @@ use std::fmt;
 pub use anchor::{Anchor, Moment};
 pub use condition::{Comparison, Condition, Operand};
 pub use control::{Choices, Control};
-pub use panel::Panel;
+pub use panel::{ClusterPanel, Panel};
 use partiscope_sim::document::Error;
 pub use prose::{Line, Passage, Prose, Role};
 pub use script::{Lesson, Step};

@@ -1,5 +1,6 @@
 //! The diagrams that a lesson can show.
 
+use partiscope_sim::FULL;
 use partiscope_sim::document::{Error, Item, each};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,10 +13,36 @@ pub enum Panel {
     Commits,
     Lanes,
     Lag,
+    Cluster(ClusterPanel),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClusterPanel {
+    Brokers,
+    Quorum,
+    Metadata,
+    Gauges,
+    Accumulator,
+    Segments,
+    Requests,
+    Health,
+}
+
+impl ClusterPanel {
+    pub const ALL: [(Self, &str); 8] = [
+        (Self::Brokers, "brokers"),
+        (Self::Quorum, "quorum"),
+        (Self::Metadata, "metadata"),
+        (Self::Gauges, "gauges"),
+        (Self::Accumulator, "accumulator"),
+        (Self::Segments, "segments"),
+        (Self::Requests, "requests"),
+        (Self::Health, "health"),
+    ];
 }
 
 impl Panel {
-    pub const ALL: [Self; 8] = [
+    const OF_GROUPS: [Self; 8] = [
         Self::Stage,
         Self::Messages,
         Self::Epochs,
@@ -25,6 +52,12 @@ impl Panel {
         Self::Lanes,
         Self::Lag,
     ];
+
+    pub fn all() -> Vec<Self> {
+        let of_cluster =
+            ClusterPanel::ALL.iter().filter(|_| FULL).map(|&(panel, _)| Self::Cluster(panel));
+        Self::OF_GROUPS.into_iter().chain(of_cluster).collect()
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -36,16 +69,18 @@ impl Panel {
             Self::Commits => "commits",
             Self::Lanes => "lanes",
             Self::Lag => "lag",
+            Self::Cluster(panel) => ClusterPanel::ALL[panel as usize].1,
         }
     }
 
     /// Whether it spans the whole run on a time axis, and so is the scrubber too.
     pub fn is_timed(self) -> bool {
-        matches!(self, Self::Lanes | Self::Lag)
+        matches!(self, Self::Lanes | Self::Lag | Self::Cluster(ClusterPanel::Health))
     }
 
     pub(super) fn read(item: &Item) -> Result<Self, Error> {
-        Ok(Self::ALL[item.choice(&Self::ALL.map(Self::name))?])
+        let all = Self::all();
+        Ok(all[item.choice(&all.iter().map(|panel| panel.name()).collect::<Vec<_>>())?])
     }
 
     /// Gives the timed one last.

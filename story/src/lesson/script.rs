@@ -3,7 +3,7 @@
 use partiscope_sim::document::{Error, Item, Table, each};
 
 use super::{Anchor, Condition, Control, LessonError, Panel, SCRIPT_FILE};
-use crate::figures::FIGURES;
+use crate::figures;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
@@ -44,9 +44,10 @@ impl Lesson {
         table.allow_only(&[
             "show", "figures", "fold", "what_if", "steps", "marks", "when", "proves",
         ])?;
+        let figures = figures::all();
         let mut lesson = Self {
             scenario: scenario.to_owned(),
-            figures: each(table.list("figures")?, |item| Ok(FIGURES[item.choice(FIGURES)?]))?,
+            figures: each(table.list("figures")?, |item| Ok(figures[item.choice(&figures)?]))?,
             fold: table.optional("fold", Item::bool)?.unwrap_or(true),
             narrated: false,
             controls: each(table.list("what_if")?, Control::read)?,

@@ -1,15 +1,18 @@
 //! The facts of a run, by the dotted names that captions and conditions use.
 
+use partiscope_sim::FULL;
 use partiscope_sim::protocol::{Body, Request, Response};
 use partiscope_sim::scenario::SettingValue;
+use partiscope_sim::scenario::settings::UNLIMITED;
 use partiscope_sim::snapshot::{PartitionView, RecordState, Snapshot};
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::{GroupEvent, LaneState, MemberEvent, TopicEvent, What};
 
+use super::cluster_facts::{cluster_fact, cluster_setting};
 use super::epoch_facts::{epoch_event_field, epoch_fact};
 use super::locate::occurrences;
 use super::{Instant, Telling, Value};
-use crate::explain::tags;
+use crate::explain::{cluster, tags};
 use crate::figures::summary_value;
 use crate::lesson::{Condition, Operand};
 use crate::side::Side;
@@ -72,13 +75,20 @@ impl Facts<'_> {
                     if tags::exists(tag) && member.len() <= 1 =>
                 {
                     let member = member.first().copied();
-                    member.map_or(Some(0), |name| side.member_named(name))?;
+                    member
+                        .is_none_or(|names| names.split('/').all(|name| side.knows(name)))
+                        .then_some(())?;
                     let seen = occurrences(side, index, tag, member)
                         .into_iter()
                         .filter(|it| it.at <= instant.at);
                     Some(Value::Number(seen.count() as u64))
                 }
-                (Some(instant), _) => state_fact(side, &side.snapshot(instant.at), rest),
+                (Some(instant), ["time"]) => Some(Value::Clock(instant.at)),
+                (Some(instant), _) => {
+                    let snapshot = side.snapshot(instant.at);
+                    let of_cluster = || cluster_fact(side, &snapshot, rest).filter(|_| FULL);
+                    state_fact(side, &snapshot, rest).or_else(of_cluster)
+                }
             },
             [] => None,
         }
@@ -109,6 +119,9 @@ impl Facts<'_> {
 }
 
 fn setting_value(side: &Side, parts: &[&str]) -> Option<Value> {
+    if let Some(value) = cluster_setting(side, parts) {
+        return Some(setting_as_value(value));
+    }
     let launch = side.founder()?;
     let name = parts.join(".");
     Some(match parts {
@@ -123,19 +136,22 @@ fn setting_value(side: &Side, parts: &[&str]) -> Option<Value> {
         ["max_retries"] => {
             launch.app.on_error.max_retries.map_or(Value::Missing, |cap| Value::Number(cap.into()))
         }
-        _ => match launch.config.get(&name).or(side.run.scenario.broker.get(&name))? {
-            SettingValue::Time(time) => Value::Duration(time),
-            SettingValue::Number(number) => Value::Number(number),
-            SettingValue::Bool(value) => Value::Text(value.to_string()),
-            SettingValue::Names(names) => {
-                Value::Names(names.iter().map(|name| name.to_string()).collect())
-            }
-        },
+        _ => setting_as_value(launch.config.get(&name).or(side.run.scenario.broker.get(&name))?),
     })
 }
 
+fn setting_as_value(setting: SettingValue) -> Value {
+    match setting {
+        SettingValue::Time(Time(UNLIMITED)) | SettingValue::Number(UNLIMITED) => Value::Missing,
+        SettingValue::Time(time) => Value::Duration(time),
+        SettingValue::Number(number) => Value::Number(number),
+        SettingValue::Bool(value) => Value::Text(value.to_string()),
+        SettingValue::Names(names) => Value::Names(names),
+    }
+}
+
 fn state_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> Option<Value> {
-    let group = &snapshot.groups[side.group];
+    let group = snapshot.groups.get(side.group)?;
     let count = |count: usize| Value::Number(count as u64);
     let name = |member| Value::Text(side.member_name(member).to_owned());
     let paused = || group.partitions.iter().filter(|view| view.state.is_paused());
@@ -149,7 +165,6 @@ fn state_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> Option<Value>
         Some(process.map_or(&[][..], |process| &process.owned))
     };
     Some(match *parts {
-        ["time"] => Value::Clock(snapshot.at),
         ["state"] => Value::Text(group.state.name().to_owned()),
         ["generation"] => Value::Number(group.generation.unsigned_abs().into()),
         ["leader"] => group.leader.map_or(Value::Missing, |id| name(id.member)),
@@ -184,7 +199,8 @@ fn state_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> Option<Value>
             let partition = side.partition_named(partition)?;
             match group.partitions.iter().find(|view| view.partition == partition) {
                 Some(view) => partition_fact(side, view, snapshot.at, fact)?,
-                None => Value::Missing,
+                None if side.scenario.cluster.is_none() => Value::Missing,
+                None => return None,
             }
         }
         _ => epoch_fact(side, group, parts)
@@ -222,11 +238,17 @@ fn partition_fact(side: &Side, view: &PartitionView, at: Time, fact: &str) -> Op
 fn event_field(side: &Side, instant: Instant, field: &str) -> Option<Value> {
     let what = &side.events()[instant.event?].what;
     let labels = |partitions| Value::Names(side.partition_labels(partitions));
+    if let (true, What::Cluster(event)) = (FULL, what) {
+        return cluster::fields(side, event)
+            .into_iter()
+            .find(|(name, _)| *name == field)
+            .map(|(_, value)| value);
+    }
     if let Some(value) = epoch_event_field(side, what, field) {
         return Some(value);
     }
     match (what, field) {
-        (_, "member") => Some(Value::Text(side.member_name(tags::member(what)?).to_owned())),
+        (_, "member") => side.actor(what).map(Value::Text),
         (What::Message { message, .. }, _) => match (&message.body, field) {
             (Body::Response(Response::Joined(joined)), "members") => {
                 Some(Value::Number(joined.members.len() as u64))

@@ -1,11 +1,12 @@
 //! Finds the instant that each anchor names.
 
+use partiscope_sim::FULL;
 use partiscope_sim::document::Error;
 use partiscope_sim::time::Time;
-use partiscope_sim::trace::EventId;
+use partiscope_sim::trace::{EventId, What};
 
 use super::Telling;
-use crate::explain::tags;
+use crate::explain::{cluster, tags};
 use crate::lesson::{Anchor, Moment};
 use crate::side::Side;
 
@@ -134,10 +135,11 @@ pub(super) fn occurrences(
             side.census.windows(2).filter(|pair| pair[0].paused > 0 && pair[1].paused == 0);
         return recoveries.map(|pair| plain(pair[1].from)).collect();
     }
-    let concerns = |what| {
+    let concerns = |what: &What| {
         side.concerns(what)
-            && member.is_none_or(|name| {
-                tags::member(what).is_some_and(|it| side.member_name(it) == name)
+            && member.is_none_or(|name| match what {
+                What::Cluster(event) => FULL && cluster::is_about(side, event, name),
+                _ => tags::member(what).is_some_and(|it| side.member_name(it) == name),
             })
     };
     let found = side

@@ -1,6 +1,7 @@
 //! A lesson, run with the reader's choices.
 
 mod caption;
+pub(crate) mod cluster_facts;
 mod epoch_facts;
 mod facts;
 mod glide;
@@ -52,8 +53,8 @@ impl Telling {
     fn run(lesson: &Lesson, choices: &Choices) -> Result<(Vec<Side>, Misses), Error> {
         let (mut sides, mut unmet) = (Vec::new(), Vec::new());
         for variant in lesson.scenario_with(choices)?.variants {
-            if variant.scenario.groups.is_empty() {
-                return Err(Error::new(None, "a lesson needs a group"));
+            if variant.scenario.groups.is_empty() && variant.scenario.cluster.is_none() {
+                return Err(Error::new(None, "a lesson needs a group or a cluster"));
             }
             let run =
                 Run::new(variant.scenario, Options { trace_routine: true, ..Options::default() });

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use partiscope_sim::FULL;
 use partiscope_sim::time::Time;
 
 use crate::text::{Language, clock, number, tenths};
@@ -10,6 +11,9 @@ use crate::text::{Language, clock, number, tenths};
 pub enum Value {
     Number(u64),
     Duration(Time),
+    /// A duration of which fractions of a millisecond matter.
+    Latency(Time),
+    Bytes(u64),
     /// Time summed over partitions.
     PartitionSeconds(Time),
     Clock(Time),
@@ -24,6 +28,9 @@ impl Value {
         Some(match self {
             Self::Number(value) => number(*value),
             Self::Duration(time) => language.duration(*time),
+            Self::Latency(_) | Self::Bytes(_) if !FULL => return None,
+            Self::Latency(time) => language.latency(*time),
+            Self::Bytes(bytes) => language.bytes(*bytes),
             Self::PartitionSeconds(time) => tenths(*time),
             Self::Clock(at) => clock(*at),
             Self::Text(text) => text.clone(),
@@ -35,8 +42,11 @@ impl Value {
     /// Times count in microseconds.
     pub fn amount(&self) -> Option<u64> {
         match self {
-            Self::Number(value) => Some(*value),
-            Self::Duration(time) | Self::PartitionSeconds(time) | Self::Clock(time) => Some(time.0),
+            Self::Number(value) | Self::Bytes(value) => Some(*value),
+            Self::Duration(time)
+            | Self::Latency(time)
+            | Self::PartitionSeconds(time)
+            | Self::Clock(time) => Some(time.0),
             Self::Text(_) | Self::Names(_) | Self::Missing => None,
         }
     }
@@ -52,7 +62,7 @@ impl Value {
     /// `Ok(None)` if either is missing, and an error if they are different kinds of thing.
     pub fn compare(&self, other: &Self) -> Result<Option<Ordering>, String> {
         let is_count = |value: &Self| matches!(value, Self::Number(1..));
-        let is_time = |value: &Self| !matches!(value, Self::Number(_));
+        let is_time = |value: &Self| !matches!(value, Self::Number(_) | Self::Bytes(_));
         match (self.amount().zip(other.amount()), self.words().zip(other.words())) {
             _ if *self == Self::Missing || *other == Self::Missing => Ok(None),
             (Some(_), _)

@@ -44,8 +44,37 @@ impl Language {
             millis @ 0..1_000 => unit("unit.ms", &number(millis)),
             1_000..59_950 => unit("unit.s", &tenths(time)),
             millis @ 59_950..3_599_500 => two_units("unit.min", "unit.s", (millis + 500) / 1_000),
+            millis @ 172_800_000.. => match (millis + 1_800_000) / 3_600_000 {
+                hours if hours % 24 == 0 => unit("unit.d", &number(hours / 24)),
+                hours => format!(
+                    "{} {}",
+                    unit("unit.d", &number(hours / 24)),
+                    unit("unit.h", &number(hours % 24))
+                ),
+            },
             millis => two_units("unit.h", "unit.min", (millis + 30_000) / 60_000),
         }
+    }
+
+    /// "0.15 ms", "4.3 ms", and from 100 ms on like any duration.
+    pub fn latency(&self, time: Time) -> String {
+        let amount = match time.0 {
+            0 | 99_950.. => return self.duration(time),
+            micros @ ..995 => format!("0.{:02}", (micros + 5) / 10),
+            _ => tenths(time * 1_000),
+        };
+        self.fill("unit.ms", &[("n", &amount)])
+    }
+
+    /// "610 B", "16.4 kB".
+    pub fn bytes(&self, bytes: u64) -> String {
+        let (unit, amount) = match bytes {
+            ..1_000 => ("unit.b", number(bytes)),
+            1_000..999_500 => ("unit.kb", tenths(Time(bytes * 1_000))),
+            999_500..999_500_000 => ("unit.mb", tenths(Time(bytes))),
+            _ => ("unit.gb", tenths(Time(bytes / 1_000))),
+        };
+        self.fill(unit, &[("n", &amount)])
     }
 }
 
@@ -60,6 +89,16 @@ mod tests {
             .map(|millis| english.duration(Time::from_millis(millis)).replace('\u{a0}', " "));
         let expected = ["0 ms", "7 ms", "1 s", "1.2 s", "1 min", "5 min 3 s", "1 h", "1 h 30 min"];
         assert_eq!(said, expected);
+    }
+
+    #[test]
+    fn latencies_sizes_and_days_keep_the_digits_that_matter() {
+        let english = Language::default();
+        let latencies = [150, 4_260, 250_000].map(|micros| english.latency(Time(micros)));
+        let sizes = [610, 16_384, 1 << 30].map(|bytes| english.bytes(bytes));
+        let days = [168, 173].map(|hours| english.duration(Time::from_secs(hours * 3_600)));
+        let said = [&latencies[..], &sizes, &days].concat().join(", ").replace('\u{a0}', " ");
+        assert_eq!(said, "0.15 ms, 4.3 ms, 250 ms, 610 B, 16.4 kB, 1.1 GB, 7 d, 7 d 5 h");
     }
 
     #[test]

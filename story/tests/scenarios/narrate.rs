@@ -34,7 +34,7 @@ fn drawn_words(telling: &Telling) -> Vec<String> {
         let (side, at) = (&telling.sides[0], telling.step_time(step));
         let scene =
             Scene { side, at, language: &language, focus: &[], motion: 0.0, hide_future: false };
-        for panel in Panel::ALL {
+        for panel in Panel::all() {
             let drawing = telling.draw(step, panel, &scene, Area::sized(900.0, 400.0), None);
             words.extend(drawing.shapes.iter().filter_map(Shape::text).map(str::to_owned));
             words.push(drawing.description);

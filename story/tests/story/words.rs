@@ -7,8 +7,8 @@ use partiscope_sim::run::{Options, Run};
 use partiscope_sim::scenario;
 use partiscope_sim::trace::What;
 use partiscope_story::draw::{Area, Axis, Scene, Shape, lanes, sequence, stage};
-use partiscope_story::explain::{gist, note, sentence, tags};
-use partiscope_story::figures::{FIGURES, reading};
+use partiscope_story::explain::{cluster, gist, note, sentence, tags};
+use partiscope_story::figures::{self, reading};
 use partiscope_story::side::Side;
 use partiscope_story::text::Language;
 
@@ -50,9 +50,6 @@ fn every_side() -> Vec<(String, Side)> {
         let text = fs::read_to_string(&path).unwrap();
         // A transcript's commands follow its scenario.
         for variant in scenario::read(text.split("\n>").next().unwrap()).unwrap().variants {
-            if !variant.scenario.cluster.is_none() {
-                continue;
-            }
             let options = Options { trace_routine: true, ..Options::default() };
             let run = Run::new(variant.scenario, options).unwrap();
             sides.push((path.display().to_string(), Side::new(variant.name, run)));
@@ -76,6 +73,9 @@ fn event_words(side: &Side, language: &Language) -> Vec<String> {
 /// The labels of each diagram, just after the first event of each kind.
 fn diagram_words(side: &Side, language: &Language) -> Vec<String> {
     let spans: Vec<_> = side.run.trace.lanes.values().map(Vec::as_slice).collect();
+    if side.scenario.groups.is_empty() {
+        return Vec::new();
+    }
     let (axis, frame) = (Axis::new(&spans, side.duration(), true), Area::sized(900.0, 400.0));
     let mut seen = BTreeSet::new();
     let mut words = Vec::new();
@@ -105,7 +105,9 @@ fn every_event_has_a_known_tag_a_sentence_and_a_labelled_picture() {
         for language in &languages {
             let mut words = [event_words(&side, language), diagram_words(&side, language)].concat();
             words.extend(
-                FIGURES.iter().map(|name| reading(&side, name, side.duration(), language).text),
+                figures::all()
+                    .iter()
+                    .map(|name| reading(&side, name, side.duration(), language).text),
             );
             words.retain(|text| text.is_empty() || text.contains(MISSING));
             faults
@@ -119,10 +121,15 @@ fn every_event_has_a_known_tag_a_sentence_and_a_labelled_picture() {
 fn every_tag_and_figure_has_its_phrases_whether_or_not_a_lesson_uses_it() {
     // These name moments, or several kinds of event at once.
     let wordless = [tags::ALL_PAUSED, tags::ALL_FLOWING, "removed", "record-failed"];
-    let events = tags::all().into_iter().filter(|tag| !wordless.contains(tag));
-    let figures =
-        FIGURES.iter().flat_map(|name| ["name", "meaning"].map(|of| format!("figure.{of}.{name}")));
+    let events = tags::of_groups().into_iter().filter(|tag| !wordless.contains(tag));
+    let figures = figures::all()
+        .into_iter()
+        .flat_map(|name| ["name", "meaning"].map(|of| format!("figure.{of}.{name}")));
     let english = Language::default();
     let keys = events.map(|tag| format!("event.{tag}")).chain(figures);
+    // Messages have a general sentence to fall back on, and begin with a capital.
+    let of_cluster =
+        cluster::all().filter(|tag| *tag != "elected" && !tag.starts_with(char::is_uppercase));
+    let keys = keys.chain(of_cluster.map(|tag| format!("cluster-event.{tag}")));
     assert_none(keys.filter(|key| english.get(key).is_none()));
 }

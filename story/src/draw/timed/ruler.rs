@@ -82,7 +82,7 @@ fn incidents(canvas: &mut Canvas, plot: &Plot, shelf: &mut Shelf) {
     for event in
         shown.filter(|event| plot.visible(event.at..event.at).is_some()).take(MOST_INCIDENTS)
     {
-        let member = tags::member(&event.what).map_or("", |member| side.member_name(member));
+        let member = &side.actor(&event.what).unwrap_or_default();
         let label = Label::new(
             language.fill(&format!("incident.{}", tags::tag(&event.what)), &[("member", member)]),
         );

@@ -1,6 +1,9 @@
 //! The measured values that a lesson can put under its diagrams.
 
-use partiscope_sim::summary::{GroupSummary, Node};
+pub mod cluster;
+
+use partiscope_sim::FULL;
+use partiscope_sim::summary::{GroupSummary, Node, Summary};
 use partiscope_sim::time::Time;
 
 use crate::side::Side;
@@ -40,6 +43,11 @@ pub const FIGURES: &[&str] = &[
     "share.out_of_order",
 ];
 
+/// Those, and a cluster's.
+pub fn all() -> Vec<&'static str> {
+    [FIGURES, if FULL { cluster::FIGURES } else { &[] }].concat()
+}
+
 /// Red means paused, failed or lost.
 const ALARMING: &[&str] = &["stop_the_world_ms", "lost", "failures.dropped", "share.exhausted"];
 
@@ -52,12 +60,14 @@ pub struct Reading {
 }
 
 pub fn reading(side: &Side, figure: &str, at: Time, language: &Language) -> Reading {
-    let read = |summary: &GroupSummary| {
-        let value = summary_value(summary, &figure.split('.').collect::<Vec<_>>())
-            .unwrap_or(Value::Missing);
+    let path: Vec<_> = figure.split('.').collect();
+    let read = |summary: &Summary| {
+        let of_cluster = summary.cluster.get().and_then(|summary| cluster::value(summary, &path));
+        let value = of_cluster.or_else(|| summary_value(summary.groups.get(side.group)?, &path));
+        let value = value.unwrap_or(Value::Missing);
         let amount = value.amount().unwrap_or_default();
         let text = match (figure, &value) {
-            _ if !applies(side, figure, at) => "–".to_owned(),
+            _ if value == Value::Missing || !applies(side, figure, at) => "–".to_owned(),
             ("paused_partitions", _) => language.fill(
                 "figure.of",
                 &[("n", &number(amount)), ("all", &number(side.partitions.len() as u64))],
@@ -65,13 +75,10 @@ pub fn reading(side: &Side, figure: &str, at: Time, language: &Language) -> Read
             (_, Value::Duration(Time::ZERO)) => language.fill("unit.s", &[("n", "0")]),
             _ => value.show(language).unwrap_or_default(),
         };
-        Reading { text, amount, alarming: amount > 0 && ALARMING.contains(&figure) }
+        let is_red = ALARMING.contains(&figure) || FULL && cluster::ALARMING.contains(&figure);
+        Reading { text, amount, alarming: amount > 0 && is_red }
     };
-    if at >= side.duration() {
-        read(side.summary())
-    } else {
-        read(&side.snapshot(at).summary.groups[side.group])
-    }
+    if at >= side.duration() { read(&side.run.summary) } else { read(&side.snapshot(at).summary) }
 }
 
 /// A consumer group has no figures of sharing, and a group without a commit has no lag.
@@ -113,7 +120,8 @@ pub fn settings_note(side: &Side, at: Time, all: &[Side]) -> String {
     let usual = side.founder().map(|founder| &founder.config.assignors);
     let mut launches = all.iter().flat_map(|side| side.scenario.launches());
     let about_assignors = launches.any(|launch| Some(&launch.config.assignors) != usual);
-    let group = &side.snapshot(at).groups[side.group];
+    let snapshot = side.snapshot(at);
+    let Some(group) = snapshot.groups.get(side.group) else { return String::new() };
     let protocol = group.target.as_ref().map(|_| "KIP-848");
     // The side's own name may say it already.
     let assignor = group.assignor_name().filter(|&name| name != side.name && about_assignors);
