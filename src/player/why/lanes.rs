@@ -1,6 +1,6 @@
 //! Picks a pause in the lanes. The scrubber lies over them, so a click picks and a drag does not.
 
-use leptos::ev::{MouseEvent, PointerEvent};
+use leptos::ev::PointerEvent;
 use leptos::prelude::*;
 use partiscope_story::draw::{Area, Drawing, Point, pick};
 
@@ -14,21 +14,24 @@ const STEADY: i32 = 5;
 
 pub fn pickable(playback: Playback, side: usize, scrubber: AnyView) -> AnyView {
     let pressed_at = StoredValue::new(None);
-    let press = move |event: PointerEvent| pressed_at.set_value(Some(event.client_x()));
+    let press = move |event: PointerEvent| {
+        pressed_at.set_value((event.button() == 0).then(|| event.client_x()))
+    };
     let wander = move |event: PointerEvent| {
         pressed_at.set_value(
             pressed_at.get_value().filter(|from: &i32| (from - event.client_x()).abs() <= STEADY),
         );
     };
-    let click = move |event: MouseEvent| {
+    // A tap on a slider brings no click.
+    let release = move |event: PointerEvent| {
         if pressed_at.try_update_value(Option::take).flatten().is_some() {
             untrack(|| pick_at(playback, side, &event));
         }
     };
-    view! { <div class="pickable" on:pointerdown=press on:pointermove=wander on:click=click>{scrubber}</div> }.into_any()
+    view! { <div class="pickable" on:pointerdown=press on:pointermove=wander on:pointerup=release>{scrubber}</div> }.into_any()
 }
 
-fn pick_at(playback: Playback, side: usize, event: &MouseEvent) -> Option<()> {
+fn pick_at(playback: Playback, side: usize, event: &PointerEvent) -> Option<()> {
     let picture = target_within(event, ".scrubbable")?;
     let (frame, shown) = (frame_of(&picture), picture.get_bounding_client_rect());
     let scale = f64::from(frame.width) / shown.width();
