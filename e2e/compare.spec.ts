@@ -18,7 +18,7 @@ async function compare(page: Page, scenario = GROUP, query = "") {
   await page.locator("#tab-compare").click();
 }
 
-const finished = (page: Page) => expect(page.locator(".tables")).toHaveAttribute("aria-busy", "false", { timeout: 20_000 });
+const finished = (page: Page) => page.locator(".tables[aria-busy=false] td b:not(:empty)").last().waitFor();
 const row = (page: Page, incident: string, mode: string) =>
   page.locator(`[data-incident=${incident}] [data-mode=${mode}]`);
 const figure = (page: Page, incident: string, mode: string, name: string) =>
@@ -81,7 +81,10 @@ test("the way to a mode is in order, and can be selected when the clipboard is d
   await expect(settings).toHaveValue(/^group\.protocol=consumer\n/);
   await page.locator(".rollout").getByRole("button", { name: "Copy" }).click();
   await expect(settings).toBeFocused();
-  expect(await settings.evaluate((field: HTMLTextAreaElement) => field.selectionEnd - field.selectionStart === field.value.length)).toBe(true);
+  const selected = await settings.evaluate((field: HTMLTextAreaElement) =>
+    field.value.slice(field.selectionStart, field.selectionEnd),
+  );
+  await expect(settings).toHaveValue(selected);
 });
 
 test("any group can be compared, and one without modes says why", async ({ page }) => {

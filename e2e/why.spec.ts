@@ -16,7 +16,9 @@ const clock = (page: Page) => page.locator(".clock time");
 /** The middle of the first shape of this class in the lanes. */
 async function middleOf(page: Page, shape: string) {
   const element = page.locator(`.lanes ${shape}`).first();
-  await element.evaluate((shape) => { shape.scrollIntoView({ block: "center" }); });
+  await element.evaluate((shape) => {
+    shape.scrollIntoView({ block: "center" });
+  });
   const box = await element.boundingBox();
   if (!box) throw new Error(`the lanes have no ${shape}`);
   return [box.x + box.width / 2, box.y + box.height / 2] as const;
