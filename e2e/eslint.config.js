@@ -1,4 +1,4 @@
-// `npm run lint` runs this from the top of the checkout, so that it reaches src/loader.js.
+// `npm run lint` runs this from the top of the checkout, so that it reaches the scripts in src/.
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
@@ -8,6 +8,7 @@ export default defineConfig(
   js.configs.recommended,
   // tsc knows each file's globals, and reports unknown names itself.
   { rules: { "no-undef": "off" } },
+  { files: ["src/**/*.js"], languageOptions: { sourceType: "script" } },
   {
     // With types, a forgotten `await` on an assertion is an error.
     files: ["**/*.ts"],

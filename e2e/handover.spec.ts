@@ -61,6 +61,7 @@ test("another page shows that it is loading, and keeps the history", async ({ pa
   await expect(page.getByText("Loading…")).toBeVisible();
   arrive();
   await expect(page.getByRole("heading", { name: "Checked against Kafka" })).toBeVisible();
+  await expect(page.locator(".cases")).toHaveCSS("display", "grid");
   await started(page);
 
   await page.goBack();

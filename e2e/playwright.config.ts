@@ -1,9 +1,9 @@
 import path from "node:path";
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./support/chromium.js";
+import { SITE } from "./support/hosts.js";
 
 const root = path.resolve(import.meta.dirname, "..");
-const site = path.resolve(root, process.env.PARTISCOPE_SITE ?? "dist");
 const port = process.env.PARTISCOPE_PORT ?? "8181";
 // Under a sub-path, so that any absolute address in the page fails the tests.
 const base = "docs/partiscope/";
@@ -34,7 +34,7 @@ export default defineConfig({
     },
   },
   webServer: {
-    command: `cargo xtask host "${site}" --port ${port} --base ${base}`,
+    command: `cargo xtask host "${SITE}" --port ${port} --base ${base}`,
     cwd: root,
     url: baseURL,
     // Cargo may first have to build xtask, or wait for another build.

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
+use web_sys::js_sys::Promise;
 use web_sys::{FocusOptions, HtmlElement, Response};
 
 use crate::loader;
@@ -10,16 +11,22 @@ use crate::loader;
 /// Asks for one of the site's own files at once, so that several can load side by side. Every
 /// data file comes this way, because the single file and the element have no server.
 pub fn fetch(path: String) -> impl Future<Output = Result<String, String>> {
-    let request = loader::fetch(&path);
-    async move {
-        let failed = |_| format!("{path}: network error");
-        let response: Response = JsFuture::from(request).await.map_err(failed)?.unchecked_into();
-        if !response.ok() {
-            return Err(format!("{path}: HTTP {}", response.status()));
-        }
-        let text = JsFuture::from(response.text().map_err(failed)?).await.map_err(failed)?;
-        Ok(text.as_string().unwrap_or_default())
+    text_of(loader::fetch(&path), path)
+}
+
+/// Asks for a file of the host page's.
+pub fn fetch_from_host(url: String) -> impl Future<Output = Result<String, String>> {
+    text_of(window().fetch_with_str(&url), url)
+}
+
+async fn text_of(request: Promise, path: String) -> Result<String, String> {
+    let failed = |_| format!("{path}: network error");
+    let response: Response = JsFuture::from(request).await.map_err(failed)?.unchecked_into();
+    if !response.ok() {
+        return Err(format!("{path}: HTTP {}", response.status()));
     }
+    let text = JsFuture::from(response.text().map_err(failed)?).await.map_err(failed)?;
+    Ok(text.as_string().unwrap_or_default())
 }
 
 pub fn prefers(media_query: &str) -> bool {

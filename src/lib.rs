@@ -9,6 +9,7 @@ mod breaker;
 mod browser;
 mod copy;
 mod diagram;
+mod element;
 mod icons;
 mod loader;
 mod player;
@@ -17,4 +18,6 @@ mod site;
 mod turns;
 mod words;
 
-pub use site::start;
+pub fn start() {
+    if loader::is_element() { element::define() } else { site::start() }
+}

@@ -19,7 +19,7 @@ pub fn controls(playback: Playback, [help, tuning]: [RwSignal<bool>; 2], exit: A
             class: "back",
             name: words.say("player.back"),
             face: vec![icon(icons::BACK), caption(words.say("player.back"))],
-            disabled: edge(0),
+            disabled: edge(playback.first_step),
             press: Box::new(move || playback.go_by(-1)),
         }),
         button(Button {

@@ -30,7 +30,7 @@ pub fn handle(playback: Playback, help: RwSignal<bool>, event: &KeyboardEvent) {
         " " if within("button, a") => return,
         "ArrowRight" | "PageDown" => playback.go_by(1),
         "ArrowLeft" | "PageUp" => playback.go_by(-1),
-        "Home" => playback.go(0),
+        "Home" => playback.go(playback.first_step),
         "End" => playback.go(playback.last_step()),
         " " => playback.toggle_playing(),
         "?" => help.update(|open| *open = !*open),

@@ -21,13 +21,14 @@ pub fn narration(playback: Playback, eyebrow: AnyView) -> AnyView {
         }
     });
     let progress = text(move || {
-        let [n, all] = [step.get(), playback.last_step()].map(|index| (index + 1).to_string());
+        let [n, all] = [step.get(), playback.last_step()].map(|index| number(playback, index));
         words
             .language()
             .fill("player.step-of", &[("title", &prose.get().title), ("n", &n), ("all", &all)])
     });
-    let steps: Vec<_> =
-        (0..=playback.last_step()).map(|index| step_button(playback, index)).collect();
+    let steps: Vec<_> = (playback.first_step..=playback.last_step())
+        .map(|index| step_button(playback, index))
+        .collect();
     let title = (!playback.showreel)
         .then(|| view! { <h1>{text(move || prose.get().title.clone())}</h1> }.into_any());
     view! {
@@ -45,6 +46,10 @@ pub fn narration(playback: Playback, eyebrow: AnyView) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+fn number(playback: Playback, step: usize) -> String {
+    (step + 1 - playback.first_step).to_string()
 }
 
 fn step_button(playback: Playback, index: usize) -> AnyView {
@@ -67,7 +72,7 @@ fn step_button(playback: Playback, index: usize) -> AnyView {
             aria-current=text(move || if playback.step.get() == index { "step" } else { "false" }.to_owned())
             on:click=move |_| playback.go(index)
         >
-            <span class="number">{(index + 1).to_string()}</span>
+            <span class="number">{number(playback, index)}</span>
             <span class="heading">{heading}</span>
         </button>
     }
@@ -81,7 +86,8 @@ fn caption(playback: Playback) -> AnyView {
 
 fn takeaway(playback: Playback) -> AnyView {
     let silent = playback.showreel || playback.prose.get().takeaway.is_empty();
-    if silent || playback.step.get() < playback.last_step() {
+    // It concludes the whole lesson, and so does not belong to a range that ends sooner.
+    if silent || playback.step.get() + 1 < playback.telling.get().lesson.steps.len() {
         return ().into_any();
     }
     let (title, advice) =

@@ -69,6 +69,9 @@ pub struct Playback {
     pub inquiry: RwSignal<Option<Inquiry>>,
     /// Plays round and round, and asks no questions.
     pub showreel: bool,
+    /// A host may show only the steps from this one to `until`.
+    pub first_step: usize,
+    until: usize,
     animation: StoredValue<Animation, LocalStorage>,
     on_move: StoredValue<Box<dyn Fn(Self, Move)>, LocalStorage>,
 }
@@ -101,13 +104,20 @@ impl Playback {
             selected: RwSignal::new(None),
             inquiry: RwSignal::new(None),
             showreel,
+            first_step: 0,
+            until: usize::MAX,
             animation: StoredValue::new_local(Animation::default()),
             on_move: StoredValue::new_local(on_move),
         }
     }
 
+    /// Keeps to a range of steps, which must hold the current one.
+    pub fn within(self, [first_step, until]: [usize; 2]) -> Self {
+        Self { first_step, until, ..self }
+    }
+
     pub fn last_step(self) -> usize {
-        self.telling.get_untracked().lesson.steps.len() - 1
+        self.until.min(self.telling.get_untracked().lesson.steps.len() - 1)
     }
 
     pub fn caption(self) -> Caption {
@@ -124,7 +134,7 @@ impl Playback {
     pub fn hides_future(self) -> bool {
         let answers = self.answers.get();
         !self.showreel
-            && (self.step.get()..answers.len())
+            && (self.step.get()..self.last_step() + 1)
                 .any(|step| answers[step].is_none() && self.asks(step))
     }
 
@@ -147,7 +157,7 @@ impl Playback {
     /// The reader goes to a step.
     pub fn go(self, step: usize) {
         self.playing.set(false);
-        if step <= self.last_step() {
+        if (self.first_step..=self.last_step()).contains(&step) {
             self.show(step);
             self.report(Move::Stepped);
         }
@@ -185,7 +195,7 @@ impl Playback {
         self.playing.set(false);
         self.settle(at);
         let (before, telling) = (self.step.get_untracked(), self.telling.get_untracked());
-        let step = telling.step_at(at, before);
+        let step = telling.step_at(at, before).max(self.first_step).min(self.until);
         if step != before {
             self.step.set(step);
             self.report(Move::Drifted);
@@ -224,9 +234,16 @@ impl Playback {
         }
     }
 
+    /// Cuts to the current step's instant. One that is `playing` goes on after the caption.
+    pub fn rest(self, playing: bool) {
+        self.playing.set(playing);
+        self.settle(self.telling.get_untracked().step_time(self.step.get_untracked()));
+    }
+
     fn play_on(self) {
-        let (current, steps) = (self.step.get_untracked(), self.last_step() + 1);
-        let mut following = (1..=steps).map(|ahead| (current + ahead) % steps);
+        let (first, steps) = (self.first_step, self.last_step() + 1 - self.first_step);
+        let current = self.step.get_untracked() - first;
+        let mut following = (1..=steps).map(|ahead| first + (current + ahead) % steps);
         self.show(
             following.find(|&step| !(self.showreel && untrack(|| self.asks(step)))).unwrap_or(0),
         );

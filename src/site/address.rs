@@ -25,8 +25,11 @@ const PREFERENCES: [&str; 2] = ["lang", "theme"];
 
 impl Address {
     pub fn current() -> Self {
-        let hash = window().location().hash().unwrap_or_default();
-        let (path, query) = hash.split_once('?').unwrap_or((&hash, ""));
+        Self::parse(&window().location().hash().unwrap_or_default())
+    }
+
+    pub fn parse(hash: &str) -> Self {
+        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
         Self { path: path.trim_matches(['#', '/']).to_owned(), query: query.to_owned() }
     }
 

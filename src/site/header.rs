@@ -9,9 +9,12 @@ use crate::browser::prefers;
 use crate::icons::{self, icon};
 use crate::reactive::live;
 
+const LOGO: &str = include_str!("../../style/logo.svg");
+
 pub fn header(site: Site) -> AnyView {
     let words = site.words;
-    let brand = view! { <img src="logo.svg" alt="" /><span>"Partiscope"</span> }.into_any();
+    let brand =
+        view! { <i aria-hidden="true" inner_html=LOGO /><span>"Partiscope"</span> }.into_any();
     let pages = [("", "site.lessons"), ("sandbox", "site.sandbox"), ("checked", "checked.title")];
     let pages = pages.map(|(path, name)| {
         site.link("page-link", path.to_owned(), vec![words.say(name).into_any()])

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use partiscope_story::course::{Track, head};
+use partiscope_story::course::{SHOWREEL, SHOWREEL_STEP, Track, head};
 use partiscope_story::lesson::{Lesson, Prose};
 use partiscope_story::telling::Telling;
 
@@ -14,10 +14,6 @@ use crate::icons::{self, icon};
 use crate::player::{Mode, Playback, Setup, Trim, player};
 use crate::reactive::{Local, live};
 use crate::words::styled;
-
-const SHOWREEL: &str = "eager-vs-cooperative";
-/// The step that says the most as a still picture, for readers who want no motion.
-const POSTER_STEP: &str = "world-stops";
 
 pub fn home(site: Site) -> AnyView {
     let words = site.words;
@@ -54,8 +50,7 @@ pub fn home(site: Site) -> AnyView {
 }
 
 fn showreel(site: Site, lesson: Rc<Lesson>, prose: Local<Rc<Prose>>) -> AnyView {
-    let still = prefers_stillness();
-    let step = lesson.step(POSTER_STEP).filter(|_| still).unwrap_or(0);
+    let step = lesson.step(SHOWREEL_STEP).unwrap_or(0);
     let telling = match Telling::new(lesson.clone(), lesson.starting_choices()) {
         Ok(telling) => telling,
         Err(error) => return unplayable(site, error),
@@ -69,7 +64,7 @@ fn showreel(site: Site, lesson: Rc<Lesson>, prose: Local<Rc<Prose>>) -> AnyView 
         on_move: Box::new(|_, _| {}),
     };
     let playback = Playback::new(setup);
-    if !still {
+    if !prefers_stillness() {
         playback.toggle_playing();
     }
     let onward = vec![site.words.say("site.hero-link").into_any(), icon(icons::NEXT)];

@@ -9,8 +9,8 @@ use partiscope_story::lesson::{Choices, Lesson, Prose};
 use partiscope_story::telling::Telling;
 
 use super::address::Address;
-use super::loading::{unplayable, with_lesson};
-use super::{Site, checked, problem, share};
+use super::loading::{hand_over, unplayable, with_lesson};
+use super::{Site, checked, embed, problem, share};
 use crate::icons::{self, icon};
 use crate::player::{Mode, Move, Playback, Setup, Trim, player};
 use crate::reactive::{Local, effect, live, text};
@@ -27,7 +27,8 @@ pub fn lesson_page(site: Site, id: String, embed: bool) -> AnyView {
             site.address.get().get("step").filter(|name| lesson.get_value().step(name).is_none())
         });
         live(move || match stray_step.get() {
-            Some(name) => problem::unknown_step(site, prose, name),
+            Some(name) if FULL => problem::unknown_step(site, prose, name),
+            Some(_) => hand_over(site),
             None => untrack(|| open(site, lesson.get_value(), prose, &place, embed)),
         })
     };
@@ -41,17 +42,36 @@ fn open(
     place: &Place,
     embed: bool,
 ) -> AnyView {
-    let address = site.address.get();
-    let (step, choices) = position(&lesson, &address);
-    let telling = match Telling::new(lesson.clone(), choices) {
-        Ok(telling) => telling,
+    let (_, choices) = position(&lesson, &site.address.get());
+    let playback = match Telling::new(lesson, choices) {
+        Ok(telling) => follow_address(site, telling, prose),
         Err(error) => return unplayable(site, error),
     };
+    let evidence = (!embed).then(|| {
+        let links =
+            vec![sandbox_link(site, place.id.clone()), checked::evidence(site, place.id.clone())];
+        view! { <p class="evidence">{links}</p> }
+    });
+    let footnote = vec![stray_value(site, playback), evidence.into_any()].into_any();
+    let eyebrow = eyebrow(site, place.clone());
+    if embed {
+        return embed::player(site, playback, eyebrow, footnote);
+    }
+    let exit = way_on(site, playback, place);
+    let player = player(playback, Trim { mode: Mode::Page, eyebrow, footnote, exit });
+    if FULL { vec![player, share::of_lesson(site, playback)].into_any() } else { player }
+}
+
+/// A playback that is wherever the address says, and writes its own moves there.
+pub fn follow_address(site: Site, telling: Telling, prose: Local<Rc<Prose>>) -> Playback {
+    let (address, lesson) = (site.address.get(), telling.lesson.clone());
+    let (step, _) = position(&lesson, &address);
     let on_move = Box::new(move |playback, how| {
         site.move_to(address_of(site, playback), how == Move::Stepped)
     });
     let playback =
         Playback::new(Setup { words: site.words, prose, telling, step, showreel: false, on_move });
+    let playback = embed::range(&lesson, &address).map_or(playback, |range| playback.within(range));
     let page = address.page();
     effect(move || {
         let address = site.address.get();
@@ -63,20 +83,7 @@ fn open(
             }
         }
     });
-    let evidence = (!embed).then(|| {
-        let links =
-            vec![sandbox_link(site, place.id.clone()), checked::evidence(site, place.id.clone())];
-        view! { <p class="evidence">{links}</p> }
-    });
-    let footnote = vec![stray_value(site, playback), evidence.into_any()].into_any();
-    let (mode, exit) = if embed {
-        (Mode::Embed, way_out(site))
-    } else {
-        (Mode::Page, way_on(site, playback, place))
-    };
-    let player =
-        player(playback, Trim { mode, eyebrow: eyebrow(site, place.clone()), footnote, exit });
-    if FULL && !embed { vec![player, share::of_lesson(site, playback)].into_any() } else { player }
+    playback
 }
 
 /// The step and the "what if" values that an address names.
@@ -85,7 +92,9 @@ pub fn position(lesson: &Lesson, address: &Address) -> (usize, Choices) {
     for control in &lesson.controls {
         address.get(&control.id).and_then(|name| lesson.choose(&mut choices, &control.id, &name));
     }
-    (address.get("step").and_then(|name| lesson.step(&name)).unwrap_or(0), choices)
+    let step = address.get("step").and_then(|name| lesson.step(&name)).unwrap_or(0);
+    let range = embed::range(lesson, address);
+    (range.map_or(step, |[first, last]| step.clamp(first, last)), choices)
 }
 
 fn address_of(site: Site, playback: Playback) -> Address {
@@ -143,17 +152,6 @@ fn way_on(site: Site, playback: Playback, place: &Place) -> AnyView {
         <a class=class href=site.href(path) aria-label=site.words.say(name)>
             <span>{site.words.say(name)}</span>
             {icon(icons::NEXT)}
-        </a>
-    }
-    .into_any()
-}
-
-pub fn way_out(site: Site) -> AnyView {
-    let href = text(move || site.address.get().with("embed", None).href());
-    view! {
-        <a class="exit" href=href target="_blank" aria-label=site.words.say("player.open")>
-            <span>{site.words.say("player.open")}</span>
-            {icon(icons::OUT)}
         </a>
     }
     .into_any()

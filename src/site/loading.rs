@@ -94,9 +94,10 @@ pub fn waiting(site: Site) -> AnyView {
 
 /// A lesson that the lean build cannot play may need something that only the full one has.
 pub fn unplayable(site: Site, error: LessonError) -> AnyView {
-    if FULL {
-        return problem::unloadable(site, error.to_string());
-    }
+    if FULL { problem::unloadable(site, error.to_string()) } else { hand_over(site) }
+}
+
+pub fn hand_over(site: Site) -> AnyView {
     loader::hand_over();
     waiting(site)
 }

@@ -2,9 +2,11 @@
 
 mod address;
 mod checked;
+pub mod embed;
 mod header;
 mod home;
 mod lesson;
+mod links;
 mod loading;
 mod problem;
 mod recap;
@@ -21,7 +23,8 @@ use partiscope_story::course::Course;
 use partiscope_story::text::Language;
 use wasm_bindgen::closure::Closure;
 
-use self::address::{Address, Page};
+pub use self::address::Address;
+use self::address::Page;
 use self::loading::EarlyFiles;
 use crate::browser::fetch;
 use crate::loader;
@@ -38,6 +41,23 @@ pub struct Site {
 }
 
 impl Site {
+    fn new(
+        address: RwSignal<Address>,
+        language: Language,
+        course: Course,
+        early: EarlyFiles,
+    ) -> Self {
+        let words = Words(RwSignal::new_local(Rc::new(language)));
+        let site = Self {
+            address,
+            words,
+            course: StoredValue::new(course),
+            early: StoredValue::new(early),
+        };
+        follow_language(site);
+        site
+    }
+
     fn href(self, path: String) -> Text {
         text(move || self.address.get().to(&path).href())
     }
@@ -48,14 +68,18 @@ impl Site {
 
     fn move_to(self, address: Address, as_new_entry: bool) {
         if address != self.address.get_untracked() {
-            // A frame shares its host's history, and must not add to it.
-            address.publish(as_new_entry && !address.is_embed());
+            if !loader::is_element() {
+                // A frame shares its host's history, and must not add to it.
+                address.publish(as_new_entry && !address.is_embed());
+            }
             self.address.set(address);
         }
     }
 
     fn entitle(self, title: Text) {
-        effect(move || document().set_title(&format!("{} · Partiscope", title())));
+        if !loader::is_element() {
+            effect(move || document().set_title(&format!("{} · Partiscope", title())));
+        }
     }
 }
 
@@ -82,20 +106,24 @@ pub fn start() {
 
 fn site(language: Language, course: Course, early: EarlyFiles) -> AnyView {
     let address = RwSignal::new(Address::current());
-    let (course, early) = (StoredValue::new(course), StoredValue::new(early));
-    let site =
-        Site { address, words: Words(RwSignal::new_local(Rc::new(language))), course, early };
+    let site = Site::new(address, language, course, early);
     window_event_listener(leptos::ev::hashchange, move |_| {
         // The listener outlives a build that has handed over.
         address.try_set(Address::current());
     });
-    follow_language(site);
-    effect(move || apply_preferences(site));
+    if FULL {
+        window_event_listener(leptos::ev::click, move |click| links::follow(site, &click));
+    }
+    effect(move || apply_preferences(site, document().document_element()));
+    pages(site)
+}
 
-    let view = Memo::new(move |shown| address.with(|address| view_of(address, shown)));
+fn pages(site: Site) -> AnyView {
+    let view = Memo::new(move |shown| site.address.with(|address| view_of(address, shown)));
+    let cut = FULL.then(|| Memo::new(move |_| site.address.with(embed::cut)));
     live(move || {
         let (page, embed) = view.get();
-        window().scroll_to_with_x_and_y(0.0, 0.0);
+        let _ = cut.filter(|_| FULL).map(|cut| cut.get());
         untrack(|| {
             let content = match page {
                 Page::Home => home::home(site),
@@ -104,8 +132,13 @@ fn site(language: Language, course: Course, early: EarlyFiles) -> AnyView {
                 _ if !FULL => loading::waiting(site),
                 Page::Unknown => problem::unknown_page(site),
                 Page::Checked => checked::checked(site),
+                Page::Sandbox if embed => embed::scenario(site),
                 Page::Sandbox => sandbox::sandbox(site),
             };
+            if loader::is_element() {
+                return content;
+            }
+            window().scroll_to_with_x_and_y(0.0, 0.0);
             view! { {(!embed).then(|| header::header(site))}<main>{content}</main> }.into_any()
         })
     })
@@ -160,9 +193,9 @@ fn follow_language(site: Site) {
     });
 }
 
-fn apply_preferences(site: Site) {
+fn apply_preferences(site: Site, root: Option<web_sys::Element>) {
     let address = site.address.get();
-    if let Some(root) = document().document_element() {
+    if let Some(root) = root {
         root.set_attribute("lang", site.words.language().code).ok();
         root.set_attribute("data-theme", &address.get("theme").unwrap_or_default()).ok();
     }

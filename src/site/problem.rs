@@ -65,6 +65,11 @@ pub fn unknown_step(site: Site, prose: Local<Rc<Prose>>, name: String) -> AnyVie
     page(title, site.words.say("problem.pick-step"), vec![steps])
 }
 
+/// Says what is wrong where trying again would not help.
+pub fn refused(site: Site, cause: Text) -> AnyView {
+    page(site.words.say("embed.refused"), cause, Vec::new())
+}
+
 pub fn unloadable(site: Site, cause: String) -> AnyView {
     let retry = view! { <button class="button" on:click=|_| drop(window().location().reload())>{site.words.say("problem.retry")}</button> };
     page(site.words.say("problem.unloadable"), text(move || cause.clone()), vec![retry.into_any()])

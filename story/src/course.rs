@@ -10,6 +10,10 @@ const ORDER: &str = include_str!("../../lessons/course.toml");
 const HEADS: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/heads.rs"));
 const FILES: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
+/// The lesson on the home page, and its step that says the most as a still picture.
+pub const SHOWREEL: &str = "eager-vs-cooperative";
+pub const SHOWREEL_STEP: &str = "world-stops";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Course {
     pub tracks: Vec<Track>,

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::process::{Run, announce, cargo};
 use crate::toolchain::{WASM_TARGET, WasmToolchain};
-use crate::{e2e, record};
+use crate::{e2e, mkdocs, record};
 
 const PAGE_PACKAGE: &str = "partiscope";
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
@@ -85,6 +85,7 @@ fn rust_tests(args: &[String]) -> Result<()> {
 
 fn browser_tests(args: &[String]) -> Result<()> {
     e2e::prepare_site()?;
+    let mkdocs = mkdocs::install()?;
     announce("Running the browser tests");
-    e2e::playwright()?.arg("test").args(args).run()
+    e2e::playwright()?.env("PARTISCOPE_MKDOCS", mkdocs).arg("test").args(args).run()
 }

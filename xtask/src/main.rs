@@ -6,6 +6,7 @@ mod checks;
 mod debian;
 mod dist;
 mod e2e;
+mod mkdocs;
 mod paths;
 mod process;
 mod record;

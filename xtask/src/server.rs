@@ -70,12 +70,15 @@ fn respond(site: &Path, base: &str, url: &str) -> ResponseBox {
     let Some((file, path)) = path.and_then(|path| Some((File::open(&path).ok()?, path))) else {
         return Response::from_string("Not found\n").with_status_code(404).boxed();
     };
-    let content_type = mime_guess::from_path(path).first_or_octet_stream();
-    Response::from_file(file)
+    let content_type = mime_guess::from_path(&path).first_or_octet_stream();
+    let mut response = Response::from_file(file)
         .with_header(header("Content-Type", content_type.as_ref()))
-        .with_header(header("Content-Security-Policy", CONTENT_SECURITY_POLICY))
-        .with_header(header("Cache-Control", "no-cache"))
-        .boxed()
+        .with_header(header("Cache-Control", "no-cache"));
+    // The single file is one inline script, and makes no such promise.
+    if !path.ends_with("partiscope.html") {
+        response.add_header(header("Content-Security-Policy", CONTENT_SECURITY_POLICY));
+    }
+    response.boxed()
 }
 
 /// The file that `url` names, relative to the site, unless it lies outside.

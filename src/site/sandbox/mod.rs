@@ -17,14 +17,16 @@ mod tools;
 mod track;
 
 use leptos::prelude::*;
-pub use opening::sandbox;
+pub use opening::{position, sandbox};
 pub use state::{Good, Sandbox};
 
 use self::keeping::Keeper;
 use crate::browser::target_within;
-use crate::reactive::text;
+use crate::loader;
+use crate::reactive::{effect, text};
 
 fn page(sandbox: Sandbox, keeper: Keeper) -> AnyView {
+    effect(move || loader::keep(&sandbox.text.get()));
     let undo_keys = move |event: leptos::ev::KeyboardEvent| {
         // A text field has a history of its own.
         let typing = target_within(&event, "textarea, input:not([type=range]), dialog").is_some();
@@ -42,7 +44,7 @@ fn page(sandbox: Sandbox, keeper: Keeper) -> AnyView {
         <div class="sandbox" tabindex="-1" data-tab=text(move || sandbox.tab.get().id.to_owned()) on:keydown=undo_keys>
             <div class="sandbox-head">{tools::tools(sandbox)}{keeper.notices()}</div>
             <div class="bench card">{tabs::tabs(sandbox)}</div>
-            {theatre::theatre(sandbox, false)}
+            {theatre::theatre(sandbox)}
             {super::share::of_scenario(sandbox)}
         </div>
     }

@@ -10,7 +10,7 @@ use partiscope_story::telling::Telling;
 use partiscope_story::{edit, link};
 
 use super::keeping::{Keeper, Source, draft};
-use super::{Good, Sandbox, page, theatre};
+use super::{Good, Sandbox, page};
 use crate::reactive::{Local, live, text};
 use crate::site::address::Page;
 use crate::site::loading::with_lesson;
@@ -54,9 +54,6 @@ pub fn position(site: Site) -> Option<Time> {
 }
 
 fn show(sandbox: Sandbox, shown: Shown) -> AnyView {
-    if sandbox.site.address.get().is_embed() {
-        return theatre::theatre(sandbox, true);
-    }
     page(sandbox, Keeper::new(sandbox, shown))
 }
 

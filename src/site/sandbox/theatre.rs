@@ -13,9 +13,8 @@ use crate::breaker::{Breaker, Inject};
 use crate::browser::focus;
 use crate::player::{Mode, Playback, Setup, Trim, player};
 use crate::reactive::{effect, live, text};
-use crate::site::lesson::way_out;
 
-pub fn theatre(sandbox: Sandbox, embed: bool) -> AnyView {
+pub fn theatre(sandbox: Sandbox) -> AnyView {
     let running = Running::new(sandbox);
     // A link may name a step instead of an instant, and only its run knows when that is.
     let address = sandbox.site.address.get();
@@ -30,10 +29,7 @@ pub fn theatre(sandbox: Sandbox, embed: bool) -> AnyView {
         if let Some(step) = named.and_then(|name| telling.lesson.step(&name)) {
             sandbox.at.set(telling.step_time(step));
         }
-        untrack(|| {
-            let playback = playback(sandbox, telling);
-            if embed { framed(sandbox, playback) } else { editable(sandbox, playback) }
-        })
+        untrack(|| editable(sandbox, playback(sandbox, telling)))
     });
     let busy = text(move || running.is_busy().to_string());
     view! { <div class="theatre">{running.report()}<div class="seat" aria-busy=busy>{player}</div></div> }.into_any()
@@ -68,11 +64,6 @@ fn playback(sandbox: Sandbox, telling: Telling) -> Playback {
         }
     });
     playback
-}
-
-fn framed(sandbox: Sandbox, playback: Playback) -> AnyView {
-    let (eyebrow, footnote) = (().into_any(), ().into_any());
-    player(playback, Trim { mode: Mode::Embed, eyebrow, footnote, exit: way_out(sandbox.site) })
 }
 
 fn editable(sandbox: Sandbox, playback: Playback) -> AnyView {

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 use partiscope_story::course::{self, Course};
-use partiscope_story::lesson::{Lesson, SCENARIO_FILE, SCRIPT_FILE};
 
-use crate::site::{INDEX, Site, replace_once};
+use crate::edition;
+use crate::site::Site;
 
 /// What the lean build understands, apart from "what if" values.
 const PARAMETERS: [&str; 4] = ["step", "lang", "theme", "embed"];
@@ -14,10 +14,19 @@ pub fn add(site: &Site, lean: &Site) -> Result<()> {
     for name in [&bindings, &wasm] {
         site.write(name, lean.bytes(name)?)?;
     }
-    let addresses = addresses()?.replace('&', "&amp;");
-    let attributes =
-        format!(r#"data-lean="{bindings}" data-lean-addresses="{addresses}" data-full"#);
-    site.write(INDEX, replace_once(&site.text(INDEX)?, "data-full", &attributes)?)
+    split_stylesheet(site)?;
+    site.tell_loader("lean", &bindings)?;
+    site.tell_loader("lean-addresses", &addresses()?)
+}
+
+fn split_stylesheet(site: &Site) -> Result<()> {
+    let name = site.stylesheet()?;
+    let (style, rest) = (site.text(&name)?, format!("full-{name}"));
+    let (lean, full) =
+        style.split_once("@layer full;").context("main.css has no `@layer full;`")?;
+    site.write(&name, lean)?;
+    site.write(&rest, full)?;
+    site.tell_loader("full-style", &rest)
 }
 
 /// A regular expression for the loader. What it does not match goes to the full build.
@@ -25,16 +34,11 @@ fn addresses() -> Result<String> {
     let lessons = course::lean_lessons()?;
     let mut parameters = Vec::from(PARAMETERS.map(str::to_owned));
     for id in &lessons {
-        parameters.extend(lesson(id)?.controls.into_iter().map(|control| control.id));
+        parameters.extend(edition(id)?.lesson.controls.iter().map(|control| control.id.clone()));
     }
     parameters.sort();
     parameters.dedup();
     let tracks: Vec<_> = Course::built_in()?.tracks.into_iter().map(|track| track.id).collect();
     let [lessons, tracks, parameters] = [lessons, tracks, parameters].map(|names| names.join("|"));
     Ok(format!(r"^(#/*(lesson/({lessons})|recap/({tracks}))?(\?(({parameters})=[^&]*(&|$))*)?)?$"))
-}
-
-pub fn lesson(id: &str) -> Result<Lesson> {
-    let file = |name| course::file(id, name).with_context(|| format!("{id} has no {name}"));
-    Ok(Lesson::read(file(SCRIPT_FILE)?, file(SCENARIO_FILE)?)?)
 }

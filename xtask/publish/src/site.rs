@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use partiscope_story::svg::escape;
 
 pub const INDEX: &str = "index.html";
 
@@ -28,6 +29,36 @@ impl Site {
         (path.parent().map_or(Ok(()), fs::create_dir_all))
             .and_then(|()| fs::write(&path, content))
             .with_context(|| format!("could not write {}", path.display()))
+    }
+
+    /// Every file's name, sorted, with `/` between its folders. Hidden files are left out.
+    pub fn files(&self) -> Result<Vec<String>> {
+        let (mut folders, mut files) = (vec![String::new()], Vec::new());
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(self.0.join(&folder))? {
+                let entry = entry?;
+                match entry.file_name().to_string_lossy() {
+                    name if name.starts_with('.') => {}
+                    name if entry.path().is_dir() => folders.push(format!("{folder}{name}/")),
+                    name => files.push(format!("{folder}{name}")),
+                }
+            }
+        }
+        files.sort();
+        Ok(files)
+    }
+
+    pub fn edit_index(&self, old: &str, new: &str) -> Result<()> {
+        self.write(INDEX, replace_once(&self.text(INDEX)?, old, new)?)
+    }
+
+    /// Adds a `data-` attribute to the loader's script tag.
+    pub fn tell_loader(&self, name: &str, value: &str) -> Result<()> {
+        self.edit_index("data-full=", &format!("data-{name}=\"{}\" data-full=", escape(value)))
+    }
+
+    pub fn stylesheet(&self) -> Result<String> {
+        Ok(between(&self.text(INDEX)?, "rel=\"stylesheet\" href=\"./", "\"")?.to_owned())
     }
 
     /// The names of the JavaScript and the WebAssembly that Trunk wrote.
