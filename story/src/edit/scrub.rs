@@ -44,13 +44,22 @@ pub fn scrub(text: &str) -> Result<Scrubbed, Error> {
     let rest = if private.is_empty() { text.to_owned() } else { document.to_string() };
     let mut comments = 0;
     let text = comments::without(&rest, &mut |comment| {
-        let comment = comment.to_ascii_lowercase();
-        let private = PRIVATE_WORDS.iter().any(|word| comment.contains(word));
+        let private = looks_private(&comment.to_ascii_lowercase());
         comments += usize::from(private);
         private
     });
     let settings = sort::distinct(private.into_iter().map(|(_, name)| name).collect());
     Ok(Scrubbed { text, settings, comments })
+}
+
+fn looks_private(comment: &str) -> bool {
+    let is_port = |rest: &str| rest.bytes().take_while(u8::is_ascii_digit).count() >= 4;
+    let follows_host = |(place, _)| {
+        let (before, after) = comment.split_at(place);
+        before.ends_with(|c: char| c.is_ascii_alphanumeric()) && is_port(&after[1..])
+    };
+    PRIVATE_WORDS.iter().any(|word| comment.contains(word))
+        || comment.match_indices(':').any(follows_host)
 }
 
 fn find_private(item: &Item, steps: &mut Vec<Step>, found: &mut Vec<(Vec<Step>, String)>) {

@@ -33,7 +33,8 @@ fn private_settings_reach_no_link_wherever_they_stand() {
 
 #[test]
 fn scrubbing_says_what_it_took() {
-    let text = r#"# Our service
+    let text = r#"# Our service, at 12:30
+# It was on kafka-1.internal:9092
 [groups.billing.config]
 # sasl.password = hunter2
 fetch.min.bytes = 1 # see https://wiki.internal/kafka
@@ -46,10 +47,10 @@ config."sasl.jaas.config" = "hunter2"
     let scrubbed = edit::scrub(text).unwrap();
     assert_eq!(
         scrubbed.text,
-        "# Our service\n[groups.billing.config]\nfetch.min.bytes = 1\n\n[[actions]]\n"
+        "# Our service, at 12:30\n[groups.billing.config]\nfetch.min.bytes = 1\n\n[[actions]]\n"
     );
     assert_eq!(scrubbed.settings, ["bootstrap.servers", "sasl.jaas.config", "ssl.key.password"]);
-    assert_eq!(scrubbed.comments, 2);
+    assert_eq!(scrubbed.comments, 3);
 }
 
 #[test]
