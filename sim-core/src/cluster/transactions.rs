@@ -33,7 +33,7 @@ impl Transactions {
 }
 
 pub(super) fn begin(cx: &mut Cx, producer: ProducerIndex, timeout: Time) -> TransactionId {
-    let check = TIMEOUT_CHECK * ((cx.now() + timeout).0 / TIMEOUT_CHECK.0 + 1);
+    let check = cx.commons.links.of(Node::Broker(0)).next_tick(TIMEOUT_CHECK, cx.now() + timeout);
     let Transactions { outcomes, open } = &mut cx.commons.transactions;
     let id = outcomes.len();
     outcomes.push(Outcome::Open);

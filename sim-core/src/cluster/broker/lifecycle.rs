@@ -10,7 +10,8 @@ use crate::cluster::view::Life;
 use crate::scenario::cluster::{ControllerIndex, Node};
 use crate::time::Time;
 
-const FIRST_BACKOFF: Time = Time::from_millis(100);
+/// A stopping broker that is told to wait asks again this soon, once.
+const SECOND_REQUEST: Time = Time::from_millis(50);
 /// How long a stopping broker waits for the controller's leave.
 const SHUTDOWN_TIMEOUT: Time = Time::from_secs(300);
 
@@ -19,7 +20,7 @@ pub(super) struct Lease {
     pub controller: Option<ControllerIndex>,
     /// Present once it has registered.
     pub epoch: Option<u64>,
-    refusals: u32,
+    told_to_wait: bool,
     may_exit: bool,
 }
 
@@ -104,24 +105,24 @@ impl Broker {
     }
 
     pub(super) fn handle_lease_answer(&mut self, cx: &mut Cx, body: &Body) {
+        let interval = cx.setup.config.heartbeat_interval;
         match *body {
             Body::Registered(Ok(epoch)) => {
                 self.memory.lease.epoch = Some(epoch);
                 self.tell_controller(cx, Body::Observe);
             }
             Body::Registered(Err(_)) => {
-                let longest = Time(cx.setup.config.session_timeout.0 / 2);
-                let backoff =
-                    (FIRST_BACKOFF * (1 << self.memory.lease.refusals.min(20))).min(longest);
-                self.memory.lease.refusals += 1;
-                cx.set(self.alarm(BrokerTimer::Heartbeat), cx.now() + backoff);
+                cx.set(self.alarm(BrokerTimer::Heartbeat), cx.now() + interval);
             }
             Body::HeartbeatAnswer { may_exit: true, .. } => self.memory.lease.may_exit = true,
-            Body::HeartbeatAnswer { fenced, .. }
-                if fenced || cx.commons.links.of(self.node()).life == Life::Stopping =>
+            Body::HeartbeatAnswer { .. }
+                if cx.commons.links.of(self.node()).life == Life::Stopping =>
             {
-                self.await_beat(cx);
+                let told_before = core::mem::replace(&mut self.memory.lease.told_to_wait, true);
+                let wait = if told_before { interval } else { SECOND_REQUEST };
+                cx.set(self.alarm(BrokerTimer::Heartbeat), cx.now() + wait);
             }
+            Body::HeartbeatAnswer { fenced: true, .. } => self.await_beat(cx),
             _ => {}
         }
     }

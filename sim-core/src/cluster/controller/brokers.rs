@@ -44,11 +44,10 @@ impl Controller {
             .links
             .of(Node::Broker(broker))
             .next_tick(config.heartbeat_interval, cx.now());
-        self.end_session_by(
-            cx,
-            broker,
-            next_beat + config.session_timeout - config.heartbeat_interval,
-        );
+        let deadline = next_beat + config.session_timeout - config.heartbeat_interval;
+        if self.last.image.brokers[broker].is_some_and(|it| !it.fenced) {
+            self.end_session_by(cx, broker, deadline);
+        }
         self.active().into_iter().for_each(|leader| leader.observers[broker] = false);
     }
 
@@ -73,9 +72,13 @@ impl Controller {
                 continue;
             }
             cx.blame(Node::Broker(broker));
-            self.fence(cx, broker, true);
-            self.active().into_iter().for_each(|leader| leader.sessions[broker] = None);
+            self.expire_session(cx, broker);
         }
+    }
+
+    fn expire_session(&mut self, cx: &mut Cx, broker: BrokerIndex) {
+        self.fence(cx, broker, true);
+        self.active().into_iter().for_each(|leader| leader.sessions[broker] = None);
     }
 
     fn fence(&mut self, cx: &mut Cx, broker: BrokerIndex, expired: bool) {
@@ -115,7 +118,7 @@ impl Controller {
         self.answer(cx, broker, answer);
     }
 
-    /// A new process must wait until the old one's session has ended.
+    /// A new process must wait until the old one's session has ended, even after a clean stop.
     fn register(
         &mut self,
         cx: &mut Cx,
@@ -123,10 +126,14 @@ impl Controller {
         incarnation: u32,
         clean: bool,
     ) -> Result<u64, ErrorCode> {
+        let deadline = self.session_deadline(broker);
         match self.last.image.brokers[broker] {
             Some(known) if known.incarnation == incarnation => return Ok(known.epoch),
-            Some(known) if !known.fenced => return Err(ErrorCode::DuplicateBrokerRegistration),
-            _ => {}
+            Some(known) if deadline.map_or(!known.fenced, |end| end >= cx.now()) => {
+                return Err(ErrorCode::DuplicateBrokerRegistration);
+            }
+            // The session may have ended since the last check.
+            _ => self.expire_session(cx, broker),
         }
         let (setup, epoch) = (cx.setup, self.last.offset + 1);
         self.write(cx, &mut |image, records| {
@@ -169,6 +176,7 @@ impl Controller {
             );
         if may_exit {
             self.fence(cx, broker, false);
+            self.end_session_by(cx, broker, now + setup.config.session_timeout);
         } else {
             self.write(cx, &mut |image, records| match known {
                 Registration { stopping_since: None, .. } if stopping => {
