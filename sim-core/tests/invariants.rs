@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use partiscope_sim::cluster::event::{ClusterEvent, ReplicaEvent};
+use partiscope_sim::cluster::metadata::{PartitionState, Record};
 use partiscope_sim::invariants::{Rule, check};
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::{Body, Message, Request, Response};
@@ -173,4 +175,48 @@ fn a_member_epoch_ahead_of_the_target() {
             *epoch += 1;
         }
     });
+}
+
+/// The controller is replaced, and then the leader, twice.
+const FAILOVERS: &str = "
+version = 1
+duration = '1m'
+cluster.brokers = 3
+topics.t = { partitions = 1, replicas = 3 }
+actions = [
+  { at = '1s', crash = 'controller-1' },
+  { at = '10s', crash = 'broker-1' },
+  { at = '30s', crash = 'broker-2' },
+]
+";
+
+#[track_caller]
+fn assert_cluster_breaks(rule: Rule, tamper: impl Fn(&mut ClusterEvent)) {
+    assert_breaks_in(FAILOVERS, rule, |event| {
+        if let What::Cluster(event) = &mut event.what {
+            tamper(Rc::make_mut(event));
+        }
+    });
+}
+
+fn change_states(edit: impl Fn(&mut PartitionState)) -> impl Fn(&mut ClusterEvent) {
+    move |event| {
+        if let ClusterEvent::Committed { record: Record::Changed(change), .. } = event {
+            edit(Rc::make_mut(&mut change.after));
+        }
+    }
+}
+
+#[test]
+fn a_cluster_with_two_leaders_a_fork_or_a_fenced_leader_is_noticed() {
+    assert_cluster_breaks(Rule::OneLeader, |event| {
+        if let ClusterEvent::Replica(.., ReplicaEvent::Leads { leader_epoch }) = event {
+            *leader_epoch = 1;
+        }
+    });
+    assert_cluster_breaks(Rule::MetadataIsOneHistory, change_states(|state| state.elr.push(0)));
+    assert_cluster_breaks(
+        Rule::FitLeaders,
+        change_states(|state| (state.leader, state.isr) = (Some(0), vec![0])),
+    );
 }

@@ -1,12 +1,14 @@
 //! Rules that every run must keep. They are checked from the trace alone, by code that shares no
 //! state with the actors.
 
+mod cluster;
 mod epochs;
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
 
+use self::cluster::ClusterRules;
 use self::epochs::Epochs;
 use crate::assignor::Assignor;
 use crate::partition::Partition;
@@ -51,6 +53,13 @@ pub enum Rule {
     EpochsInOrder,
     /// Callbacks take away only what is held, and add only what is not.
     CallbacksAddUp,
+    /// No epoch of the quorum, or of a partition, has two leaders.
+    OneLeader,
+    /// Each committed change begins where the last one ended, and raises the epochs.
+    MetadataIsOneHistory,
+    /// A leader is unfenced and in the ISR. Unless its election is unclean, it was there or
+    /// eligible before, or has just caught up to complete a reassignment.
+    FitLeaders,
 }
 
 pub fn check(scenario: &Scenario, trace: &Trace) -> Result<(), Violation> {
@@ -77,6 +86,7 @@ struct Checker<'a> {
     partition_counts: Vec<u32>,
     groups: Vec<Group<'a>>,
     holders: Vec<Holder>,
+    cluster: ClusterRules<'a>,
     /// Each unanswered request, and when it arrives.
     requests: BTreeMap<(ProcessIndex, u32), (&'a Request, Option<Time>)>,
 }
@@ -126,12 +136,13 @@ impl<'a> Checker<'a> {
             groups.push(group);
         }
         let partition_counts = scenario.topics.iter().map(|topic| topic.partitions).collect();
-        Self { scenario, partition_counts, groups, holders, requests: BTreeMap::new() }
+        let (cluster, requests) = Default::default();
+        Self { scenario, partition_counts, groups, holders, cluster, requests }
     }
 
     fn see(&mut self, at: Time, what: &'a What) -> Verdict {
         match what {
-            What::Cluster(_) => Ok(()),
+            What::Cluster(event) => self.cluster.see(event),
             What::Message { message: Message { header, body }, arrives } => {
                 let key = (header.process, header.correlation);
                 let response = match body {

@@ -3,7 +3,7 @@
 mod captions;
 mod compare;
 mod narrate;
-#[path = "../../../sim-core/tests/support/random_scenario.rs"]
+#[path = "../../../sim-core/tests/properties/random_scenario.rs"]
 mod random_scenario;
 mod rollout;
 mod why;

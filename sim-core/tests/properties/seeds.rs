@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use partiscope_sim::run::{Options, Run};
-use partiscope_sim::scenario;
+use partiscope_sim::{invariants, scenario};
 
 /// Without `SEEDS`, the first `usual` ones.
 pub fn seeds(usual: u64) -> Range<u64> {
@@ -30,5 +30,11 @@ pub fn check_each(texts: impl Iterator<Item = String>, mut check: impl FnMut(&Ru
         eprintln!("{} scenarios failed. This is the shortest:\n{shortest}", failing.len());
         passes(shortest);
         panic!("see the scenario above");
+    }
+}
+
+pub fn assert_invariants(run: &Run) {
+    if let Err(violation) = invariants::check(&run.scenario, &run.trace) {
+        panic!("{:?} is broken by {:?}", violation.rule, run.trace.events[violation.event]);
     }
 }

@@ -1,9 +1,4 @@
-//! What must hold of any run, over scenarios that are derived from seeds.
-
-#[path = "support/random_scenario.rs"]
-mod random_scenario;
-#[path = "support/seeds.rs"]
-mod seeds;
+//! What must hold of any group.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -23,7 +18,9 @@ use partiscope_sim::trace::{
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use seeds::{check_each, seeds};
+
+use crate::random_scenario;
+use crate::seeds::{assert_invariants, check_each, seeds};
 
 fn for_each_run(check: impl FnMut(&Run)) {
     let texts =
@@ -83,11 +80,7 @@ fn the_scenarios_reach_every_error_removal_and_callback() {
 
 #[test]
 fn the_invariants_hold() {
-    for_each_run(|run| {
-        if let Err(violation) = invariants::check(&run.scenario, &run.trace) {
-            panic!("{:?} is broken by {:?}", violation.rule, run.trace.events[violation.event]);
-        }
-    });
+    for_each_run(assert_invariants);
 }
 
 /// The invariants follow what members are told. This looks at what they hold, whenever one of them
@@ -185,31 +178,38 @@ fn groups_settle_once_faults_end() {
         if run.scenario.title.as_deref() == Some(random_scenario::HARSH) {
             return;
         }
-        let calm = run.scenario.duration - Time::from_secs(20);
-        let late = run.trace.events.iter().filter(|event| event.at > calm);
-        assert_eq!(late.filter(|event| matches!(event.what, What::Group(..))).count(), 0);
-
-        let end = run.snapshot(run.scenario.duration);
-        for (index, group) in end.groups.iter().enumerate() {
-            let members: Vec<_> = (end.members.iter().flatten())
-                .filter(|each| run.scenario.members[each.launch.member].group == index)
-                .filter(|each| each.is_running() && !topics(each).is_empty())
-                .collect();
-            if is_stranded(run, group) {
-                continue;
-            }
-            assert_everyone_agrees(group, &members);
-            recovered += usize::from(members.len() > 1 && run.summary.groups[index].evictions > 0);
-            if converted_in_place_last(run, index) {
-                continue;
-            }
-            if !static_leader_returned_last(run, index) {
-                assert_everything_is_read(group, &members);
-            }
-            assert_balanced(group, &members);
-        }
+        recovered += assert_settled(run);
     });
     assert_sometimes(recovered);
+}
+
+/// Gives how many groups have recovered from an eviction.
+pub fn assert_settled(run: &Run) -> usize {
+    let mut recovered = 0;
+    let calm = run.scenario.duration - Time::from_secs(20);
+    let late = run.trace.events.iter().filter(|event| event.at > calm);
+    assert_eq!(late.filter(|event| matches!(event.what, What::Group(..))).count(), 0);
+
+    let end = run.snapshot(run.scenario.duration);
+    for (index, group) in end.groups.iter().enumerate() {
+        let members: Vec<_> = (end.members.iter().flatten())
+            .filter(|each| run.scenario.members[each.launch.member].group == index)
+            .filter(|each| each.is_running() && !topics(each).is_empty())
+            .collect();
+        if is_stranded(run, group) {
+            continue;
+        }
+        assert_everyone_agrees(group, &members);
+        recovered += usize::from(members.len() > 1 && run.summary.groups[index].evictions > 0);
+        if converted_in_place_last(run, index) {
+            continue;
+        }
+        if !static_leader_returned_last(run, index) {
+            assert_everything_is_read(group, &members);
+        }
+        assert_balanced(group, &members);
+    }
+    recovered
 }
 
 /// A classic heartbeat computes no target. So when the policy keeps a KIP-848 group of classic
@@ -303,26 +303,36 @@ fn assert_balanced(group: &GroupView, members: &[&ProcessView]) {
 fn committing_after_processing_loses_nothing() {
     let (mut repeated, mut careless_and_lost) = (0, 0);
     for_each_run(|run| {
+        assert_nothing_is_lost_by_the_careful(run);
         for (group, summary) in run.summary.groups.iter().enumerate() {
-            let commits_afterwards = |launch: &Launch| {
-                // Auto-commit on close() also commits a batch that a failing record cut short.
-                if launch.config.auto_commit {
-                    summary.failures.thrown == 0
-                } else {
-                    launch.app.commit != CommitStyle::Before
-                }
-            };
-            let careful = summary.failures.dropped == 0
-                && launches(&run.scenario, group).all(|launch| {
-                    commits_afterwards(launch) && launch.config.offset_reset != OffsetReset::Latest
-                });
-            assert!(!careful || summary.lost == 0, "{summary:?}");
-            repeated += usize::from(careful && summary.duplicates > 0);
+            repeated += usize::from(is_careful(run, group) && summary.duplicates > 0);
             careless_and_lost += usize::from(summary.lost > 0);
         }
     });
     assert_sometimes(repeated);
     assert_sometimes(careless_and_lost);
+}
+
+pub fn assert_nothing_is_lost_by_the_careful(run: &Run) {
+    for (group, summary) in run.summary.groups.iter().enumerate() {
+        assert!(!is_careful(run, group) || summary.lost == 0, "{summary:?}");
+    }
+}
+
+fn is_careful(run: &Run, group: usize) -> bool {
+    let failures = run.summary.groups[group].failures;
+    let commits_afterwards = |launch: &Launch| {
+        // Auto-commit on close() also commits a batch that a failing record cut short.
+        if launch.config.auto_commit {
+            failures.thrown == 0
+        } else {
+            launch.app.commit != CommitStyle::Before
+        }
+    };
+    let is_safe = |launch: &Launch| {
+        commits_afterwards(launch) && launch.config.offset_reset != OffsetReset::Latest
+    };
+    failures.dropped == 0 && launches(&run.scenario, group).all(is_safe)
 }
 
 fn launches(scenario: &Scenario, group: usize) -> impl Iterator<Item = &Launch> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use partiscope_sim::cluster::event::{ClusterEvent, Condition, QuorumEvent, ReplicaEvent};
+use partiscope_sim::cluster::event::{ClusterEvent, Condition, ReplicaEvent};
 use partiscope_sim::cluster::summary::{ClusterSummary, ProducerSummary};
 use partiscope_sim::cluster::view::ClusterView;
 use partiscope_sim::cluster::{Chunk, ReplicaLog};
@@ -11,7 +11,7 @@ use partiscope_sim::time::Time;
 use partiscope_sim::trace::What;
 
 use crate::random_cluster;
-use crate::seeds::{check_each, seeds};
+use crate::seeds::{assert_invariants, check_each, seeds};
 
 const DURABLE: &str = "min.insync.replicas = 2";
 const COMPACTED: &str = "min.insync.replicas = 2\ncleanup.policy = 'compact'\nsegment.ms = 7000";
@@ -32,7 +32,7 @@ fn view(run: &Run, at: Time) -> ClusterView {
     run.snapshot(at).cluster.get().unwrap().clone()
 }
 
-fn events(run: &Run) -> impl Iterator<Item = &ClusterEvent> {
+pub fn events(run: &Run) -> impl Iterator<Item = &ClusterEvent> {
     run.trace.events.iter().filter_map(|event| match &event.what {
         What::Cluster(event) => Some(&**event),
         _ => None,
@@ -47,6 +47,7 @@ fn records(log: &ReplicaLog) -> Vec<(u64, u64)> {
 
 /// Everything is back, level and answered.
 fn assert_settled(run: &Run) {
+    assert_invariants(run);
     let (summary, shop) = (cluster(run), shop(run));
     assert_eq!(shop.sent, shop.acknowledged + shop.failed);
     assert_eq!(summary.gauges.active_controllers, 1);
@@ -151,27 +152,6 @@ fn compaction_keeps_each_keys_newest_value_and_every_survivors_offset() {
         });
     });
     assert!(removed > 0);
-}
-
-#[test]
-fn an_epoch_has_one_leader() {
-    let mut changes = 0;
-    for_each_run(DURABLE, "", |run| {
-        let (mut controllers, mut leaders) = (BTreeMap::new(), BTreeMap::new());
-        for event in events(run) {
-            match *event {
-                ClusterEvent::Quorum { controller, epoch, event: QuorumEvent::Elected } => {
-                    assert_eq!(controllers.insert(epoch, controller), None);
-                }
-                ClusterEvent::Replica(broker, partition, ReplicaEvent::Leads { leader_epoch }) => {
-                    assert_eq!(leaders.insert((partition, leader_epoch), broker), None);
-                }
-                _ => {}
-            }
-        }
-        changes += controllers.len().min(leaders.len());
-    });
-    assert!(changes > 0);
 }
 
 #[test]

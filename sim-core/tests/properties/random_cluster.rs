@@ -38,36 +38,43 @@ pub fn text(seed: u64, topic: &str, producer: &str) -> String {
         // Kafka takes any sequence number from a producer that a partition has never heard of.
         let at = rng.random_range(6_000..90_000);
         let lasts = *[0, 300, 3_000, 12_000, 40_000, 59_000].choose(&mut rng).unwrap();
-        let deed =
-            deed(&mut rng, brokers, controllers).replace("FOR", &format!("for = '{lasts}ms'"));
+        let deed = deed(&mut rng, "orders", brokers, controllers, lasts);
         writeln!(text, "[[actions]]\nat = '{at}ms'\n{deed}").unwrap();
     }
     text
 }
 
-fn deed(rng: &mut Xoshiro256PlusPlus, brokers: u32, controllers: u32) -> String {
+/// The verb of an action, and its keys.
+pub fn deed(
+    rng: &mut Xoshiro256PlusPlus,
+    topic: &str,
+    brokers: u32,
+    controllers: u32,
+    millis: u32,
+) -> String {
+    let lasts = format!("for = '{millis}ms'");
     let broker = format!("'broker-{}'", rng.random_range(1..=brokers));
     let controller = format!("'controller-{}'", rng.random_range(1..=controllers));
     let node = if rng.random_ratio(3, 4) { &broker } else { &controller };
     let from = ["everyone", "cluster", "clients", "brokers", "controllers"].choose(rng).unwrap();
     let part = ["disk", "fetcher", "network"].choose(rng).unwrap();
     match rng.random_range(0..16) {
-        0..4 => format!("crash = {node}\nFOR"),
-        4..8 => format!("isolate = {node}\nfrom = '{from}'\nFOR"),
-        8 => format!("stop = {node}\nFOR"),
-        9 => format!("freeze = {node}\nFOR"),
+        0..4 => format!("crash = {node}\n{lasts}"),
+        4..8 => format!("isolate = {node}\nfrom = '{from}'\n{lasts}"),
+        8 => format!("stop = {node}\n{lasts}"),
+        9 => format!("freeze = {node}\n{lasts}"),
         10 => format!(
-            "slow = {broker}\npart = '{part}'\nby = '{}ms'\nFOR",
+            "slow = {broker}\npart = '{part}'\nby = '{}ms'\n{lasts}",
             rng.random_range(1..6_000)
         ),
         11 => "lose_answer = 'shop'".into(),
         12 => "refuse = 'shop'".into(),
-        13 => "elect = 'orders'".into(),
+        13 => format!("elect = '{topic}'"),
         14 => {
             let mut all: Vec<_> = (1..=brokers).collect();
             all.shuffle(rng);
-            format!("reassign = 'orders'\nplacement = [{:?}]", &all[..3])
+            format!("reassign = '{topic}'\nplacement = [{:?}]", &all[..3])
         }
-        _ => format!("{} = 'shop'\nFOR", ["isolate", "freeze"].choose(rng).unwrap()),
+        _ => format!("{} = 'shop'\n{lasts}", ["isolate", "freeze"].choose(rng).unwrap()),
     }
 }
