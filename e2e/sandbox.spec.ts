@@ -83,7 +83,7 @@ test("a fault is injected mid-run from the stage, undone and redone", async ({ p
   await expect(sandbox.clock).toHaveText("0:30.000");
   await expect(sandbox.caption).toContainText("B crashes");
   const broken = await sandbox.figures();
-  expect(broken.join()).toMatch(/Longest pause,0 s,4\d(\.\d)? s in the end/);
+  expect(broken.join()).toMatch(/Longest pause,0\ss,4\d(\.\d)?\ss in the end/);
 
   await sandbox.button("Undo").click();
   await expect.poll(() => sandbox.figures()).toEqual(calm);

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use partiscope_story::draw::{Area, Point};
 use partiscope_story::incident::{Target, target_at};
+use partiscope_story::lesson::Panel;
 use web_sys::MouseEvent;
 
 use super::Breaker;
@@ -55,7 +56,12 @@ impl Breaker {
     }
 
     fn hit(self, event: &MouseEvent) -> Option<Hit> {
-        let picture = target_within(event, ".stage svg")?;
+        let playback = self.playback;
+        let picture = target_within(event, ".diagram svg")?;
+        let is_under =
+            |panel: &Panel| target_within(event, &format!(".panel.{}", panel.name())).is_some();
+        let panel = playback.panels.get_untracked().into_iter().find(is_under);
+        let panel = panel.filter(|panel| matches!(panel, Panel::Stage | Panel::Cluster(_)))?;
         let size = picture.get_attribute("viewBox")?;
         let mut size = size.split(' ').skip(2).map(|length| length.parse::<u32>().ok());
         let frame = Area::sized(size.next()?? as f32, size.next()?? as f32);
@@ -69,11 +75,12 @@ impl Breaker {
         let column = target_within(event, ".side");
         let place =
             std::iter::successors(column, |side| side.previous_element_sibling()).count() - 1;
-        let playback = self.playback;
         untrack(|| {
-            let side = *playback.telling.get().cast(playback.step.get()).get(place)?;
-            let (target, area) =
-                playback.with_scene(side, |scene| target_at(scene, frame, point))?;
+            let (telling, step) = (playback.telling.get(), playback.step.get());
+            let side = *telling.cast(step).get(place)?;
+            let drawing =
+                playback.with_scene(side, |scene| telling.draw(step, panel, scene, frame, None));
+            let (target, area) = target_at(&telling.sides[side], panel, &drawing, point)?;
             let [x, y, width, height] =
                 [area.x, area.y, area.width, area.height].map(|it| it * scale);
             Some(Hit { side, target, area: Area::new(left + x, top + y, width, height) })

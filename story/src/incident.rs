@@ -2,11 +2,13 @@
 
 use partiscope_sim::document::{Error, format_duration};
 use partiscope_sim::scenario::Verb;
+use partiscope_sim::scenario::cluster::Node;
 use partiscope_sim::snapshot::ProcessView;
 use partiscope_sim::time::Time;
 
-use crate::draw::{Area, Form, Point, Scene, stage};
+use crate::draw::{Area, Drawing, Form, Point, Shape};
 use crate::edit;
+use crate::lesson::Panel;
 use crate::side::Side;
 
 const BURST: u64 = 10_000;
@@ -57,32 +59,40 @@ pub struct Incident {
 pub fn targets(side: &Side) -> Vec<Target> {
     let target = |kind, name: &str| Target { kind, name: name.to_owned() };
     let members = side.members().map(|member| target(Kind::Member, side.member_name(member)));
-    let group = target(Kind::Group, &side.scenario.groups[side.group].name);
+    let group = side.scenario.groups.get(side.group).map(|group| target(Kind::Group, &group.name));
     let topics = side.scenario.topics.iter().map(|topic| target(Kind::Topic, &topic.name));
     let cluster = side.scenario.cluster.get().into_iter().flat_map(|cluster| {
         let nodes = cluster.nodes().map(|node| target(Kind::Node, &cluster.node_name(node)));
         nodes.chain([target(Kind::Brokers, "brokers")])
     });
-    members.chain([group]).chain(topics).chain(cluster).collect()
+    members.chain(group).chain(topics).chain(cluster).collect()
 }
 
-/// The target that the stage shows at a point, and the room that it takes there.
-pub fn target_at(scene: &Scene, frame: Area, point: Point) -> Option<(Target, Area)> {
-    let shapes = stage::draw(scene, frame).shapes;
-    let things = shapes.chunk_by(|one, next| (one.key.0, one.key.1) == (next.key.0, next.key.1));
-    let (side, spot) = (scene.side, Area::new(point.x, point.y, 0.1, 0.1));
+/// The target that a panel's drawing shows at a point, and the room that it takes there.
+pub fn target_at(
+    side: &Side,
+    panel: Panel,
+    drawing: &Drawing,
+    point: Point,
+) -> Option<(Target, Area)> {
+    let owner = |shape: &Shape| (shape.key.0, shape.key.1);
+    let things = drawing.shapes.chunk_by(|one, next| owner(one) == owner(next));
+    let spot = Area::new(point.x, point.y, 0.1, 0.1);
     things.rev().find_map(|shapes| {
         let area = shapes.iter().filter_map(|shape| bounds(&shape.form)).reduce(union)?;
-        let (kind, name) = match (shapes[0].key.0, shapes[0].key.1) {
+        let (kind, name) = match owner(&shapes[0]) {
             _ if !area.inset(-REACH, -REACH).overlaps(spot) => return None,
-            ("member", member) => (Kind::Member, side.member_name(member)),
+            ("broker", index) => (Kind::Node, side.node_name(Node::Broker(index))),
+            ("controller", index) => (Kind::Node, side.node_name(Node::Controller(index))),
+            _ if panel != Panel::Stage => return None,
+            ("member", member) => (Kind::Member, side.member_name(member).to_owned()),
             ("partition", place) => {
-                (Kind::Topic, &*side.scenario.topics[side.partitions.get(place)?.topic].name)
+                (Kind::Topic, side.scenario.topics[side.partitions.get(place)?.topic].name.clone())
             }
-            ("coordinator", _) => (Kind::Group, &*side.scenario.groups[side.group].name),
+            ("coordinator", _) => (Kind::Group, side.scenario.groups.get(side.group)?.name.clone()),
             _ => return None,
         };
-        Some((Target { kind, name: name.to_owned() }, area))
+        Some((Target { kind, name }, area))
     })
 }
 
@@ -104,10 +114,10 @@ fn union(one: Area, other: Area) -> Area {
 
 /// Only what would have an effect then: a member that is down can only be started.
 pub fn incidents(side: &Side, target: &Target, at: Time) -> Vec<Incident> {
-    let (group, name) = (&side.scenario.groups[side.group].name, edit::quote(&target.name));
-    let member = |name: &str| match side.scenario.groups.len() {
+    let (groups, name) = (&side.scenario.groups, edit::quote(&target.name));
+    let member = |name: &str| match groups.len() {
         1 => edit::quote(name),
-        _ => edit::quote(&format!("{group}/{name}")),
+        _ => edit::quote(&format!("{}/{name}", groups[side.group].name)),
     };
     let once = |id, action| Incident { id, can_end: false, action };
     let ending = |id, action| Incident { id, can_end: true, action };

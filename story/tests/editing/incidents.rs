@@ -1,9 +1,10 @@
 //! Whatever the sandbox offers to break can be broken, and only the future changes.
 
 use partiscope_sim::time::Time;
-use partiscope_story::draw::{Area, Point, Scene};
+use partiscope_story::draw::{Area, Point, Scene, stage};
 use partiscope_story::edit::{VERBS, Written};
 use partiscope_story::incident::{incidents, next_name, target_at, targets};
+use partiscope_story::lesson::Panel;
 use partiscope_story::narrate::tell;
 use partiscope_story::side::Side;
 use partiscope_story::text::Language;
@@ -71,11 +72,12 @@ fn every_target_can_be_pointed_at_in_each_arrangement_of_the_stage() {
     let scene =
         Scene { side, at, language: &language, focus: &[], motion: 0.0, hide_future: false };
     for (width, height) in [(760, 380), (560, 220), (200, 120)] {
-        let frame = Area::sized(width as f32, height as f32);
+        let drawing = stage::draw(&scene, Area::sized(width as f32, height as f32));
         let points = (0..width)
             .step_by(20)
             .flat_map(|x| (0..height).step_by(20).map(move |y| Point { x: x as f32, y: y as f32 }));
-        let found: Vec<_> = points.filter_map(|at| Some(target_at(&scene, frame, at)?.0)).collect();
+        let found: Vec<_> =
+            points.filter_map(|at| Some(target_at(side, Panel::Stage, &drawing, at)?.0)).collect();
         assert!(targets(side).iter().all(|target| found.contains(target)), "at {width}");
     }
 }
