@@ -132,13 +132,13 @@ test("what is wrong is named", async ({ page, problems }) => {
 
 test("it does nothing before it is seen, or while it is off screen", async ({ page }) => {
   await page.emulateMedia({ reducedMotion: "no-preference" });
-  const elements = await open(page, `<partiscope-player lesson="lag"></partiscope-player>${GAP}<partiscope-player lesson="${LESSON}" step="3" autoplay></partiscope-player>`);
+  const elements = await open(page, `<partiscope-player lesson="lag"></partiscope-player>${GAP}<partiscope-player lesson="${LESSON}" autoplay></partiscope-player>`);
   const player = new Player(page, LESSON);
   await new Player(page, "lag").drawn();
   await expect(player.root).toHaveCount(0);
   await elements.last().scrollIntoViewIfNeeded();
   await expect(player.button("Pause")).toBeVisible();
-  await expect(elements.last()).toHaveAttribute("step", "4", { timeout: 15_000 });
+  await expect(elements.last()).toHaveAttribute("step", "2", { timeout: 15_000 });
   await page.evaluate(() => scrollTo(0, 0));
   await expect(player.button("Play")).toBeAttached();
   expect(await hosts.workDone(page)).toBe(0);

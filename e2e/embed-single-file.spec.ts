@@ -18,7 +18,7 @@ test("it works from the disk, with the site's addresses", async ({ page }) => {
   await page.reload();
   await player.expectStep(3);
 
-  await page.locator(".evidence a").click();
+  await page.getByRole("link", { name: /^Checked against \d/ }).click();
   await expect(page.locator(".checked .diagram text").first()).toBeVisible();
   await page.getByRole("link", { name: "Partiscope", exact: true }).click();
   await new Player(page, "eager-vs-cooperative").drawn();

@@ -62,13 +62,13 @@ for (const address of [`lesson/${LESSON}?embed=1&step=99`, "lesson/eager-protocl
 
 test("autoplay waits to be seen, and rests when it is out of sight", async ({ page }) => {
   await page.emulateMedia({ reducedMotion: "no-preference" });
-  const frame = await embed(page, `lesson/${LESSON}?embed=1&steps=3-6&autoplay=1`, { above: 2000 });
+  const frame = await embed(page, `lesson/${LESSON}?embed=1&steps=1-3&autoplay=1`, { above: 2000 });
   const player = new Player(frame, LESSON);
   await expect(player.button("Play")).toBeAttached();
   await page.locator("iframe").scrollIntoViewIfNeeded();
   await expect(player.button("Pause")).toBeVisible();
-  await player.expectStep(3);
-  await expect(player.root).toContainText("step 2 of 4", { timeout: 15_000 });
+  await player.expectStep(1);
+  await expect(player.root).toContainText("step 2 of 3", { timeout: 15_000 });
 
   await page.evaluate(() => scrollTo(0, 0));
   await expect(player.button("Play")).toBeAttached();

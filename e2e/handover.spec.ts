@@ -57,7 +57,7 @@ test("another page shows that it is loading, and keeps the history", async ({ pa
   builds.full = new Promise((resolve) => (arrive = resolve));
   const player = await Player.open(page, LESSON);
   await page.keyboard.press("ArrowRight");
-  await page.locator(".evidence a").click();
+  await page.getByRole("link", { name: /^Checked against \d/ }).click();
   await expect(page.getByText("Loading…")).toBeVisible();
   arrive();
   await expect(page.getByRole("heading", { name: "Checked against Kafka" })).toBeVisible();
@@ -101,7 +101,7 @@ for (const file of ["lesson.toml", "scenario.toml"]) {
 test("a full build that does not come is reported", async ({ page, problems }) => {
   await Player.open(page, LESSON);
   await page.route("**/*.wasm", (route) => route.fulfill({ status: 503 }));
-  await page.locator(".evidence a").click();
+  await page.getByRole("link", { name: /^Checked against \d/ }).click();
   await expect(page.getByRole("alert")).toContainText("503");
   await expect(page.getByText("Partiscope could not start")).toBeVisible();
   expect(problems.splice(0)).toEqual([expect.stringContaining("503")]);

@@ -5,6 +5,7 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 
 use super::Sandbox;
+use crate::loader;
 use crate::reactive::{effect, live, text};
 
 /// What is typed is read after a pause this long, and becomes one step of the history.
@@ -29,6 +30,7 @@ pub fn editor(sandbox: Sandbox) -> AnyView {
     };
     let type_in = move |event| {
         typed.set(event_target_value(&event));
+        typed.with_untracked(|text| loader::keep(text));
         pause.set_value(Some(Timeout::new(PAUSE_MS, commit)));
     };
     let lines = Memo::new(move |_| typed.with(|text| text.split('\n').count()));

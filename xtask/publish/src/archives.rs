@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use anyhow::{Context, Result, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -29,16 +29,20 @@ fn zip(site: &Site, checkout: &Site) -> Result<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
-/// What `npm pack` would make of the checkout.
+/// The files that `package.json` lists.
 fn tarball(site: &Site, checkout: &Site) -> Result<Vec<u8>> {
-    let manifest: Value = serde_json::from_str(&checkout.text(MANIFEST)?)?;
+    let mut manifest: Map<String, Value> = serde_json::from_str(&checkout.text(MANIFEST)?)?;
     ensure!(manifest["version"] == VERSION, "{MANIFEST} must have Cargo.toml's version, {VERSION}");
+    // It builds from source, and npm would ask for leave to run it.
+    manifest.remove("scripts");
     let listed = manifest["files"].as_array().context("package.json lists no files")?;
     let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::best()));
     for name in listed.iter().filter_map(Value::as_str).chain([MANIFEST]) {
-        let bytes = name
-            .strip_prefix("dist/")
-            .map_or_else(|| checkout.bytes(name), |built| site.bytes(built))?;
+        let bytes = match name.strip_prefix("dist/") {
+            Some(built) => site.bytes(built)?,
+            None if name == MANIFEST => serde_json::to_vec_pretty(&manifest)?,
+            None => checkout.bytes(name)?,
+        };
         let mut header = tar::Header::new_ustar();
         header.set_size(bytes.len() as u64);
         header.set_mode(0o644);
