@@ -26,7 +26,7 @@ use crate::loader;
 use crate::reactive::{effect, text};
 
 fn page(sandbox: Sandbox, keeper: Keeper) -> AnyView {
-    effect(move || loader::keep(&sandbox.text.get()));
+    effect(move || loader::keep(&sandbox.good.get().text));
     let undo_keys = move |event: leptos::ev::KeyboardEvent| {
         // A text field has a history of its own.
         let typing = target_within(&event, "textarea, input:not([type=range]), dialog").is_some();
