@@ -42,3 +42,18 @@ test("a lesson without a recording says so", async ({ page }) => {
   const player = await Player.open(page, "eager-protocol");
   await expect(player.root.getByText("No recording of real Kafka backs this lesson.")).toBeVisible();
 });
+
+test("a cluster's takes are laid over the simulator, and a different ISR is marked", async ({ page }) => {
+  await page.route("**/recordings/min-isr.frozen.txt", async (route) => {
+    const text = await (await route.fetch()).text();
+    await route.fulfill({ body: text.replace("isr 1 elr 2", "isr 1 elr -") });
+  });
+  await page.goto("./#/checked?run=min-isr.frozen");
+  const open = page.getByRole("article");
+  await expect(open.getByRole("img", { name: /the log ends at 2\d\d in Kafka/ })).toHaveCount(3, { timeout: 20_000 });
+  const verdict = (row: string) => open.getByRole("row", { name: row }).getByRole("img");
+  await expect(verdict("orders-0: high watermark")).toHaveAccessibleName("matches");
+  await expect(verdict("orders-0, change 1")).toHaveAccessibleName("matches");
+  await expect(verdict("orders-0, change 2")).toHaveAccessibleName("differs");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});

@@ -4,6 +4,8 @@ use crate::BadLine;
 
 /// Where the site keeps the index.
 pub const ADDRESS: &str = "recordings/index.tsv";
+/// Where the site keeps the scenarios that run on a cluster.
+pub const CLUSTERS: &str = "scenarios/cluster";
 pub const HEADER: &str = "name\tscenario\tvariant\ttakes\tlessons\ttitle";
 
 /// One variant of one scenario file.
@@ -30,6 +32,10 @@ impl Entry {
     /// The recording's address in the site.
     pub fn recording(&self) -> String {
         format!("recordings/{}.txt", self.name)
+    }
+
+    pub fn is_cluster(&self) -> bool {
+        self.scenario.starts_with(CLUSTERS)
     }
 
     pub fn line(&self) -> String {

@@ -1,8 +1,10 @@
 //! Compares the simulator with recordings of real Apache Kafka. `docs/fidelity.md` gives the method.
 //!
 //! [`index`] lists the recordings, [`recording`] reads one into the simulator's own types, and
-//! [`compare`] holds it against simulated runs. None of them touches a file, so the page uses them.
+//! [`compare`] holds it against simulated runs. [`cluster`] does both for runs on a cluster. None
+//! of them touches a file, so the page uses them.
 
+pub mod cluster;
 pub mod compare;
 pub mod index;
 pub mod recording;

@@ -76,7 +76,8 @@ fn a_pause_may_be_off_by_a_heartbeat_and_a_tenth_but_no_more() -> Result<()> {
 fn only_a_declared_tie_hides_who_got_what() -> Result<()> {
     let is_tied = |name| -> Result<bool> {
         let run = run(name)?;
-        let Comparison { checks, .. } = report::compare(&run, &report::load(&run)?)?;
+        let recording = Recording::parse(&report::load(&run)?, &run.scenario)?;
+        let Comparison { checks, .. } = report::compare(&run, &recording)?;
         Ok(checks.iter().any(|check| check.subject == Subject::TiedCallbacks))
     };
     assert!(is_tied("tie")?);
@@ -131,11 +132,11 @@ fn a_line_that_makes_no_sense_is_named() -> Result<()> {
         "5 billing/A end stall",
         "5 orders grown 4000000000",
     ] {
-        let error = Recording::parse(&format!("{opening}{line}"), &scenario).unwrap_err();
+        let error = <Recording>::parse(&format!("{opening}{line}"), &scenario).unwrap_err();
         assert_eq!((error.number, error.text.as_str()), (6, line));
     }
     for cut_short in ["", "<html>", "kafka 4.4.0", "kafka 4.4.0\nscenario 0\n"] {
-        assert!(Recording::parse(cut_short, &scenario).is_err(), "{cut_short}");
+        assert!(<Recording>::parse(cut_short, &scenario).is_err(), "{cut_short}");
     }
     Ok(())
 }

@@ -7,37 +7,30 @@ use anyhow::Result;
 use partiscope_conformance::index;
 use partiscope_conformance::tools::{catalogue, recorder, report};
 
-#[test]
-fn the_simulator_matches_every_recording() -> Result<()> {
-    let mut differences = String::new();
-    for run in catalogue::all()? {
-        let comparison = report::compare(&run, &report::load(&run)?)?;
-        if comparison.mismatches().next().is_some() {
-            differences += &report::describe(&run, &comparison, false);
-        }
+/// The simulator matches each take, Kafka bears out `expect`, and the machine spoiled nothing.
+fn replay(clusters: bool) -> Result<()> {
+    let mut faults = Vec::new();
+    for run in catalogue::all()?.iter().filter(|run| run.is_cluster() == clusters) {
+        let options = report::Options { in_full: false, timed: true };
+        let outcome = report::judge(run, &report::load(run)?, options)?;
+        faults.extend((outcome.mismatches > 0).then(|| outcome.describe(run)));
+        faults.extend(outcome.unmet);
+        let limit = recorder::delay_limit(&run.scenario);
+        assert_eq!(outcome.delays.len(), 3, "{}", run.name);
+        assert!(outcome.delays.iter().all(|&delay| delay <= limit), "{}", run.name);
     }
-    assert!(differences.is_empty(), "\n{differences}");
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
     Ok(())
 }
 
 #[test]
-fn real_kafka_bears_out_what_each_scenario_expects() -> Result<()> {
-    let mut unmet = Vec::new();
-    for run in catalogue::all()? {
-        unmet.extend(report::unmet(&run, &report::load(&run)?));
-    }
-    assert!(unmet.is_empty(), "\n{}", unmet.join("\n"));
-    Ok(())
+fn the_simulator_matches_every_recording_of_groups() -> Result<()> {
+    replay(false)
 }
 
 #[test]
-fn every_run_has_three_takes_that_the_machine_did_not_spoil() -> Result<()> {
-    for run in catalogue::all()? {
-        let (takes, limit) = (report::load(&run)?.takes, recorder::delay_limit(&run.scenario));
-        assert_eq!(takes.len(), 3, "{}", run.name);
-        assert!(takes.iter().all(|take| take.delay <= limit), "{}", run.name);
-    }
-    Ok(())
+fn the_simulator_matches_every_recording_of_a_cluster() -> Result<()> {
+    replay(true)
 }
 
 #[test]

@@ -13,7 +13,8 @@ use crate::{debian, paths};
 const JAVA: &str = "17";
 const MAVEN: &str = "3.9";
 /// Short, and with one outcome however the messages race.
-const SMOKE_RUNS: [&str; 3] = ["crash.eager", "leave.static", "two-rounds.default"];
+const SMOKE_RUNS: [&str; 4] =
+    ["crash.eager", "leave.static", "two-rounds.default", "broker-crash.stays-down"];
 
 /// `args` go to the conformance crate's `record`.
 pub fn run(args: &[String]) -> Result<()> {
@@ -22,10 +23,10 @@ pub fn run(args: &[String]) -> Result<()> {
     record(args, path)
 }
 
-/// Lints the Java, and shows that it still plays scenarios on a live broker.
+/// Lints the Java, and shows that it still plays scenarios on live brokers.
 pub fn check() -> Result<()> {
     let path = build_java(&["compile", "checkstyle:check"])?;
-    announce("Playing short scenarios on a live broker");
+    announce("Playing short scenarios on live brokers");
     record(&[&["--smoke"], &SMOKE_RUNS[..]].concat(), path)
 }
 

@@ -5,7 +5,6 @@ use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use partiscope_conformance::recording::Recording;
 use partiscope_conformance::tools::catalogue::{self, Run};
 use partiscope_conformance::tools::{recorder, report};
 use partiscope_conformance::{assignors, keys};
@@ -16,7 +15,7 @@ type Oracle = (&'static str, fn() -> Result<()>);
 const ORACLES: &[Oracle] = &[("assignors", assignors::record), ("keys", keys::record)];
 const TAKES: usize = 3;
 
-/// Plays scenarios on a real broker, writes their recordings, and compares the simulator with them.
+/// Plays scenarios on real Kafka, writes their recordings, and compares the simulator with them.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask record")]
 struct Arguments {
@@ -24,7 +23,7 @@ struct Arguments {
     /// [default: everything]
     #[arg(value_name = "NAME|FILE")]
     wanted: Vec<String>,
-    /// How many takes play at once
+    /// How many takes play at once. One on a cluster counts as five
     #[arg(long, value_name = "COUNT", default_value = "30")]
     side_by_side: NonZeroUsize,
     /// Print every check, not only the mismatches
@@ -61,17 +60,16 @@ fn perform(mut arguments: Arguments) -> Result<()> {
         }
     }
 
-    let (mut differing, mut totals) = (0, report::Totals::default());
-    let mut judge = |run: &Run, recording: Recording| {
-        let mut comparison = report::compare(run, &recording)?;
-        if arguments.smoke {
-            comparison.checks.retain(|check| !check.subject.depends_on_timing());
-        }
-        print!("{}", report::describe(run, &comparison, arguments.full));
-        totals.add(&comparison);
-        let unmet = if arguments.smoke { Vec::new() } else { report::unmet(run, &recording) };
+    let options = report::Options { in_full: arguments.full, timed: !arguments.smoke };
+    // Of groups, and of clusters.
+    let (mut differing, mut outcomes) = (0, [Vec::new(), Vec::new()]);
+    let mut judge = |run: &Run, recording: String| {
+        let outcome = report::judge(run, &recording, options)?;
+        print!("{}", outcome.describe(run));
+        let unmet = if arguments.smoke { &[][..] } else { &outcome.unmet };
         unmet.iter().for_each(|claim| println!("  UNMET   {claim}"));
-        differing += usize::from(comparison.mismatches().next().is_some() || !unmet.is_empty());
+        differing += usize::from(outcome.mismatches > 0 || !unmet.is_empty());
+        outcomes[usize::from(run.is_cluster())].push(outcome);
         Ok(())
     };
     let side_by_side = arguments.side_by_side.get();
@@ -80,9 +78,7 @@ fn perform(mut arguments: Arguments) -> Result<()> {
         runs.iter().try_for_each(|run| judge(run, report::load(run)?))?;
     } else if arguments.smoke {
         let options = recorder::Options { takes: 1, side_by_side, timed: false };
-        recorder::record(&runs, &options, |run, text| {
-            judge(run, Recording::parse(&text, &run.scenario)?)
-        })?;
+        recorder::record(&runs, &options, judge)?;
     } else {
         let options = recorder::Options { takes: TAKES, side_by_side, timed: true };
         recorder::record(&runs, &options, |run, text| {
@@ -90,8 +86,9 @@ fn perform(mut arguments: Arguments) -> Result<()> {
             judge(run, report::load(run)?)
         })?;
     }
-    if !runs.is_empty() {
-        println!("{}", totals.describe());
+    for (outcomes, of_clusters) in outcomes.iter().zip([false, true]).filter(|it| !it.0.is_empty())
+    {
+        println!("{}", report::totals(outcomes, of_clusters));
     }
     ensure!(
         differing == 0,

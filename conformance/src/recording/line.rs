@@ -1,9 +1,9 @@
-//! One line of a take: `<milliseconds> <actor> <verb> <words…>`, and `*<count> until <milliseconds>`
-//! if it stands for several.
+//! One line of a take: `<milliseconds> <actor> <verb> <words…>`, and `*<count>` if it stands for
+//! several, perhaps with `until <milliseconds>`.
 
 use partiscope_sim::time::Time;
 
-pub(super) struct Line<'a> {
+pub struct Line<'a> {
     /// `None` in the warm-up, whose times are negative.
     pub at: Option<Time>,
     /// A topic, a group, or a process such as `billing/A` or, for A's second, `billing/A#2`.
@@ -16,7 +16,7 @@ pub(super) struct Line<'a> {
 impl<'a> Line<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         let (text, count) = match text.split_once(" *") {
-            Some((text, repeats)) => (text, repeats.split_once(" until ")?.0.parse::<u32>().ok()?),
+            Some((text, repeats)) => (text, repeats.split(" until ").next()?.parse::<u32>().ok()?),
             None => (text, 1),
         };
         let mut words = text.split(' ');

@@ -1,6 +1,6 @@
 //! Reads a recording of real Kafka into the trace and summary that a simulated run has.
 
-mod line;
+pub(crate) mod line;
 mod process;
 mod replay;
 mod share;
@@ -19,13 +19,13 @@ pub const UNSEEN: [&str; 6] =
     ["peak_lag", "peak_lag_ms", "end_lag_ms", "share.released", "share.expired", "share.exhausted"];
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Recording {
+pub struct Recording<T = Take> {
     /// The version of Apache Kafka.
     pub kafka: String,
     /// Of the scenario that was played.
     pub fingerprint: String,
     /// Never empty.
-    pub takes: Vec<Take>,
+    pub takes: Vec<T>,
 }
 
 /// One playing of the scenario.
@@ -39,7 +39,15 @@ pub struct Take {
     pub summary: Summary,
 }
 
-impl Recording {
+/// Each line of a take, after its index in the file and its text.
+pub type Lines<'a> = Vec<(usize, &'a str, Line<'a>)>;
+
+/// A take of one kind of run.
+pub trait ReadTake: Sized {
+    fn read(delay: Time, lines: Lines, scenario: &Scenario) -> Result<Self, BadLine>;
+}
+
+impl<T: ReadTake> Recording<T> {
     pub fn parse(text: &str, scenario: &Scenario) -> Result<Self, BadLine> {
         let lines: Vec<_> = text.lines().enumerate().filter(|(_, line)| !line.is_empty()).collect();
         let value = |place: usize, key: &str| {
@@ -49,20 +57,24 @@ impl Recording {
         let (kafka, fingerprint) = (value(0, "kafka ")?.into(), value(1, "scenario ")?.into());
         value(2, "take ")?;
         let takes = lines[2..].chunk_by(|_, (_, next)| !next.starts_with("take "));
-        let takes = takes.map(|lines| Take::parse(lines, scenario)).collect::<Result<_, _>>()?;
+        let takes = takes.map(|lines| take(lines, scenario)).collect::<Result<_, _>>()?;
         Ok(Self { kafka, fingerprint, takes })
     }
 }
 
-impl Take {
-    fn parse(lines: &[(usize, &str)], scenario: &Scenario) -> Result<Self, BadLine> {
-        let (index, heading) = lines[0];
-        let delay = heading.strip_prefix("take ").and_then(line::millis);
-        let delay = delay.ok_or_else(|| BadLine::new(index, heading))?;
-        let mut parsed = Vec::new();
-        for &(index, text) in &lines[1..] {
-            parsed.push((index, text, Line::parse(text).ok_or_else(|| BadLine::new(index, text))?));
-        }
+fn take<T: ReadTake>(lines: &[(usize, &str)], scenario: &Scenario) -> Result<T, BadLine> {
+    let (index, heading) = lines[0];
+    let delay = heading.strip_prefix("take ").and_then(line::millis);
+    let delay = delay.ok_or_else(|| BadLine::new(index, heading))?;
+    let mut parsed = Vec::new();
+    for &(index, text) in &lines[1..] {
+        parsed.push((index, text, Line::parse(text).ok_or_else(|| BadLine::new(index, text))?));
+    }
+    T::read(delay, parsed, scenario)
+}
+
+impl ReadTake for Take {
+    fn read(delay: Time, mut parsed: Lines, scenario: &Scenario) -> Result<Self, BadLine> {
         // A thaw is stamped before its signal is sent. A process that at once misses its poll
         // deadline has not polled in between, so its pause is unbroken.
         for second in 1..parsed.len() {

@@ -1,4 +1,4 @@
-//! The runs that have a recording: every variant of every scenario file in two folders.
+//! The runs that have a recording: every variant of every scenario file in three folders.
 
 use std::fs;
 use std::hash::Hasher;
@@ -9,12 +9,14 @@ use anyhow::{Context, Result, anyhow, ensure};
 use partiscope_sim::scenario::{self, Expect, Scenario};
 use serde_json::Value;
 
+use super::script;
 use crate::index::{self, Entry};
 
 /// A folder of the checkout, its name in the site, and how its recorded files' names begin.
-const FOLDERS: [(&str, &str, &[&str]); 2] = [
+const FOLDERS: [(&str, &str, &[&str]); 3] = [
     ("conformance/scenarios", "scenarios", &[""]),
     ("sim-core/tests/cases", "cases", &["classic-", "kip848-"]),
+    ("conformance/scenarios/cluster", index::CLUSTERS, &[""]),
 ];
 
 /// One variant of one scenario file.
@@ -133,22 +135,29 @@ impl Run {
         folder.join(format!("{}.txt", self.name.replace(['/', '\\'], "-")))
     }
 
+    pub fn is_cluster(&self) -> bool {
+        self.scenario.cluster.get().is_some()
+    }
+
     /// What the recorder is given: the scenario without the parts that only the simulator reads.
-    pub fn script(&self) -> Value {
+    pub fn script(&self) -> Result<Value> {
+        if let Some(setup) = self.scenario.cluster.get() {
+            return script::script(&self.scenario, setup);
+        }
         let mut script = serde_json::json!(self.scenario);
         if let Some(fields) = script.as_object_mut() {
             fields.retain(|key, _| !["title", "seed", "latency"].contains(&key.as_str()));
         }
-        script
+        Ok(script)
     }
 
     /// Changes whenever the script does, which makes the recording stale.
-    pub fn fingerprint(&self) -> String {
-        let mut script = self.script();
+    pub fn fingerprint(&self) -> Result<String> {
+        let mut script = self.script()?;
         drop_unset(&mut script);
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(script.to_string().as_bytes());
-        format!("{:016x}", hasher.finish())
+        Ok(format!("{:016x}", hasher.finish()))
     }
 }
 

@@ -4,16 +4,20 @@ use std::cmp::Reverse;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use partiscope_sim::scenario::{Launch, OffsetReset, OffsetStorage, Scenario, Target, Verb};
 use partiscope_sim::time::Time;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::catalogue::Run;
+use super::script::{refuse, script};
+use crate::cluster::TOLERANCE;
 
 /// How often a take is played before the machine counts as too busy.
 const ATTEMPTS: usize = 8;
+/// A take on a cluster has several JVMs of its own, so it counts as this many.
+const CLUSTER_WEIGHT: usize = 5;
 const JVM_OPTIONS: [&str; 5] =
     ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx2g", "-Xmn32m", "-Dfile.encoding=UTF-8"];
 
@@ -46,9 +50,12 @@ pub fn record(
     waiting.sort_by_key(|run| Reverse(run.scenario.duration));
     let mut unfinished = Vec::new();
     while let Some(&first) = waiting.first() {
-        let same_broker = |run: &mut &Run| run.scenario.broker == first.scenario.broker;
-        let batch: Vec<&Run> = waiting.extract_if(.., same_broker).collect();
-        unfinished.extend(record_on_one_broker(&batch, options, &mut done)?);
+        let goes_with_first = |run: &mut &Run| match first.is_cluster() {
+            true => run.is_cluster(),
+            false => !run.is_cluster() && run.scenario.broker == first.scenario.broker,
+        };
+        let batch: Vec<&Run> = waiting.extract_if(.., goes_with_first).collect();
+        unfinished.extend(record_batch(&batch, options, &mut done)?);
     }
     ensure!(
         unfinished.is_empty(),
@@ -60,6 +67,9 @@ pub fn record(
 
 /// The Java also refuses any key that it does not know, but only once it has started.
 pub fn ensure_playable(scenario: &Scenario) -> Result<()> {
+    if let Some(setup) = scenario.cluster.get() {
+        return script(scenario, setup).map(drop);
+    }
     let any_launch = |has: fn(&Launch) -> bool| scenario.launches().any(has);
     let any_verb = |is: fn(&Verb) -> bool| scenario.actions.iter().any(|action| is(&action.verb));
     let unplayed = [
@@ -87,29 +97,35 @@ pub fn ensure_playable(scenario: &Scenario) -> Result<()> {
         ),
     ];
     match unplayed.into_iter().find(|&(_, is_used)| is_used) {
-        Some((feature, _)) => bail!("the recorder does not play {feature}"),
+        Some((feature, _)) => refuse(feature),
         None => Ok(()),
     }
 }
 
 /// Returns the names of the runs that it could not finish.
-fn record_on_one_broker(
+fn record_batch(
     runs: &[&Run],
     options: &Options,
     done: &mut impl FnMut(&Run, String) -> Result<()>,
 ) -> Result<Vec<String>> {
-    let orders = runs.iter().flat_map(|run| {
+    let mut orders = Vec::new();
+    for run in runs {
         let limit = if options.timed { delay_limit(&run.scenario).0 } else { i64::MAX as u64 };
-        vec![json!({ "scenario": run.script(), "delay_limit": limit }); options.takes]
-    });
-    let orders: Vec<_> = orders.collect();
-    let job =
-        json!({ "side_by_side": options.side_by_side, "attempts": ATTEMPTS, "takes": orders });
+        let order = json!({ "scenario": run.script()?, "delay_limit": limit });
+        orders.extend(vec![order; options.takes]);
+    }
+    let (class, stage, side_by_side) = match runs[0].is_cluster() {
+        true => {
+            ("cluster.ClusterRecorder", "clusters", options.side_by_side.div_ceil(CLUSTER_WEIGHT))
+        }
+        false => ("recorder.Recorder", "a broker", options.side_by_side),
+    };
+    let job = json!({ "side_by_side": side_by_side, "attempts": ATTEMPTS, "takes": orders });
     let longest = runs[0].scenario.duration.secs();
-    eprintln!("Starting a broker for {} takes. The longest lasts {longest} s", orders.len());
+    eprintln!("Starting {stage} for {} takes. The longest lasts {longest} s", orders.len());
     let mut java = Command::new("java")
         .args(JVM_OPTIONS)
-        .arg("partiscope.recorder.Recorder")
+        .arg(format!("partiscope.{class}"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
@@ -129,7 +145,7 @@ fn record_on_one_broker(
         }
         takes[index].push(report);
         if takes[index].len() == options.takes {
-            done(runs[index], text(runs[index], &takes[index]))?;
+            done(runs[index], text(runs[index], &takes[index])?)?;
         }
     }
     let status = java.wait()?;
@@ -138,16 +154,20 @@ fn record_on_one_broker(
     Ok(unfinished.map(|(run, _)| run.name.clone()).collect())
 }
 
-/// Half of the shortest heartbeat interval: the machine may use up half of a pause's tolerance.
+/// The machine may use up a part of the tolerance: half of the shortest heartbeat interval or, on a
+/// cluster, where a change passes through several JVMs, a quarter.
 pub fn delay_limit(scenario: &Scenario) -> Time {
+    if scenario.cluster.get().is_some() {
+        return Time(TOLERANCE.0 / 4);
+    }
     let shortest = scenario.launches().map(|launch| scenario.heartbeat_interval(launch)).min();
     Time(shortest.unwrap_or(scenario.duration).0 / 2)
 }
 
-fn text(run: &Run, takes: &[Report]) -> String {
-    let mut text = format!("kafka {}\nscenario {}\n", takes[0].kafka, run.fingerprint());
+fn text(run: &Run, takes: &[Report]) -> Result<String> {
+    let mut text = format!("kafka {}\nscenario {}\n", takes[0].kafka, run.fingerprint()?);
     for take in takes {
         text += &format!("\ntake {}\n{}\n", Time(take.delay).millis(), take.lines.join("\n"));
     }
-    text
+    Ok(text)
 }

@@ -3,39 +3,97 @@
 use std::fs;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use partiscope_sim::summary::Node;
+use partiscope_sim::time::Time;
 
 use super::catalogue::Run;
+use super::cluster_report;
 use crate::compare::{Check, Comparison, SEEDS};
 use crate::recording::{Recording, UNSEEN};
 use crate::view::Subject;
 
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Whether to describe every check, and not only the mismatches.
+    pub in_full: bool,
+    /// Whether to compare what depends on timing too.
+    pub timed: bool,
+}
+
+/// How a run of either kind compares.
+pub struct Outcome {
+    pub checks: usize,
+    pub mismatches: usize,
+    pub kafka_varies: bool,
+    /// Which seeds the takes were held against.
+    pub against: String,
+    /// A line for each check that is shown.
+    pub details: String,
+    /// The claims of the scenario's `expect` that a take does not bear out.
+    pub unmet: Vec<String>,
+    /// For each pause or change, how far it lies from the simulator's, in percent of its tolerance.
+    pub gaps: Vec<u64>,
+    /// For each take, the longest that the machine held anything up.
+    pub delays: Vec<Time>,
+}
+
 /// Reads the run's recording, and refuses one that was made from another scenario.
-pub fn load(run: &Run) -> Result<Recording> {
+pub fn load(run: &Run) -> Result<String> {
     let remedy = || format!("{}: run `cargo xtask record {}`", run.recording().display(), run.name);
     let text = fs::read_to_string(run.recording()).with_context(remedy)?;
-    let fresh = text.lines().any(|line| line.strip_prefix("scenario ") == Some(&run.fingerprint()));
-    ensure!(fresh, "the scenario has changed since {}", remedy());
-    Recording::parse(&text, &run.scenario).with_context(remedy)
+    let heading = format!("scenario {}", run.fingerprint()?);
+    ensure!(
+        text.lines().any(|line| line == heading),
+        "the scenario has changed since {}",
+        remedy()
+    );
+    Ok(text)
+}
+
+pub fn judge(run: &Run, recording: &str, options: Options) -> Result<Outcome> {
+    let judge = if run.is_cluster() { cluster_report::judge } else { judge_groups };
+    judge(run, recording, options).with_context(|| format!("the recording of {}", run.name))
 }
 
 pub fn compare(run: &Run, recording: &Recording) -> Result<Comparison> {
     Comparison::new(&run.scenario, recording).map_err(|error| anyhow!("{}: {error}", run.name))
 }
 
-/// One line for the run, and one for each mismatch or, if `in_full`, for each check.
-pub fn describe(run: &Run, comparison: &Comparison, in_full: bool) -> String {
-    let (checks, failed) = (comparison.checks.len(), comparison.mismatches().count());
-    let verdict = match failed {
-        0 => format!("matches in all {checks} checks"),
-        _ => format!("DIFFERS in {failed} of {checks} checks"),
-    };
-    let against = match comparison.kafka_varies {
-        true => format!(" (Kafka varies, so against {SEEDS} seeds)"),
-        false => format!(" (seed {})", comparison.run.scenario.seed),
-    };
-    let shown = comparison.checks.iter().filter(|check| in_full || !check.matches);
-    let lines: String = shown.map(|check| describe_check(run, check)).collect();
-    format!("{}: {verdict}{against}\n{lines}", run.name)
+fn judge_groups(run: &Run, text: &str, options: Options) -> Result<Outcome> {
+    let recording = <Recording>::parse(text, &run.scenario)?;
+    let mut comparison = compare(run, &recording)?;
+    comparison.checks.retain(|check| options.timed || !check.subject.depends_on_timing());
+    let shown = comparison.checks.iter().filter(|check| options.in_full || !check.matches);
+    let pauses = comparison.checks.iter().filter(|it| matches!(it.subject, Subject::Pause(..)));
+    Ok(Outcome {
+        checks: comparison.checks.len(),
+        mismatches: comparison.mismatches().count(),
+        kafka_varies: comparison.kafka_varies,
+        against: match comparison.kafka_varies {
+            true => format!("Kafka varies, so against {SEEDS} seeds"),
+            false => format!("seed {}", comparison.run.scenario.seed),
+        },
+        details: shown.map(|check| describe_check(run, check)).collect(),
+        unmet: unmet(run, recording.takes.iter().map(|take| take.summary.tree())),
+        gaps: pauses.filter_map(|it| (it.gap()?.0 * 100).checked_div(it.tolerance.0)).collect(),
+        delays: recording.takes.iter().map(|take| take.delay).collect(),
+    })
+}
+
+impl Outcome {
+    /// One line for the run, and then the details.
+    pub fn describe(&self, run: &Run) -> String {
+        let Self { checks, mismatches, against, details, .. } = self;
+        let verdict = match mismatches {
+            0 => format!("matches in all {checks} checks"),
+            _ => format!("DIFFERS in {mismatches} of {checks} checks"),
+        };
+        format!("{}: {verdict} ({against})\n{details}", run.name)
+    }
+}
+
+pub(super) fn mark(matches: bool) -> &'static str {
+    if matches { "ok     " } else { "DIFFERS" }
 }
 
 fn describe_check(run: &Run, check: &Check) -> String {
@@ -45,7 +103,7 @@ fn describe_check(run: &Run, check: &Check) -> String {
     };
     format!(
         "  {} take {}, {}, {}: Kafka {}, simulator {}{tolerance}\n",
-        if check.matches { "ok     " } else { "DIFFERS" },
+        mark(check.matches),
         check.take + 1,
         run.scenario.groups[check.group].name,
         check.subject.describe(&run.scenario),
@@ -54,48 +112,28 @@ fn describe_check(run: &Run, check: &Check) -> String {
     )
 }
 
-/// Figures over several runs.
-#[derive(Default)]
-pub struct Totals {
-    runs: usize,
-    varying: usize,
-    checks: usize,
-    mismatches: usize,
-    /// For each pause, how far it lies from the simulator's, in percent of its tolerance.
-    gaps: Vec<u64>,
+/// Figures over several runs of one kind.
+pub fn totals(outcomes: &[Outcome], of_clusters: bool) -> String {
+    let sum = |figure: fn(&Outcome) -> usize| outcomes.iter().map(figure).sum::<usize>();
+    let (runs, varying) = (outcomes.len(), sum(|it| it.kafka_varies.into()));
+    let (mut text, timed) = match of_clusters {
+        true => (format!("Cluster runs: {runs}."), "Changes"),
+        false => (format!("Group runs: {runs}, Kafka varying in {varying}."), "Pauses"),
+    };
+    text += &format!(" Checks: {}, failing {}.", sum(|it| it.checks), sum(|it| it.mismatches));
+    let mut gaps: Vec<_> = outcomes.iter().flat_map(|outcome| &outcome.gaps).collect();
+    gaps.sort_unstable();
+    if let Some(worst) = gaps.last() {
+        let (count, median) = (gaps.len(), gaps[gaps.len() / 2]);
+        text += &format!(" {timed}: {count}, the median off by {median}% of its tolerance");
+        text += &format!(" and the worst by {worst}%.");
+    }
+    text
 }
 
-impl Totals {
-    pub fn add(&mut self, comparison: &Comparison) {
-        self.runs += 1;
-        self.varying += usize::from(comparison.kafka_varies);
-        self.checks += comparison.checks.len();
-        self.mismatches += comparison.mismatches().count();
-        let share = |check: &Check| (check.gap()?.0 * 100).checked_div(check.tolerance.0);
-        let pauses = comparison.checks.iter().filter(|it| matches!(it.subject, Subject::Pause(..)));
-        self.gaps.extend(pauses.filter_map(share));
-    }
-
-    pub fn describe(mut self) -> String {
-        let Self { runs, varying, checks, mismatches, .. } = self;
-        let mut text = format!(
-            "Runs: {runs}, Kafka varying in {varying}. Checks: {checks}, failing {mismatches}."
-        );
-        self.gaps.sort_unstable();
-        if let Some(worst) = self.gaps.last() {
-            let (count, median) = (self.gaps.len(), self.gaps[self.gaps.len() / 2]);
-            text += &format!(" Pauses: {count}, the median off by {median}% of its tolerance");
-            text += &format!(" and the worst by {worst}%.");
-        }
-        text
-    }
-}
-
-/// The claims of the scenario's `expect` that a take does not bear out.
-pub fn unmet(run: &Run, recording: &Recording) -> Vec<String> {
-    let takes = recording.takes.iter().zip(1..);
-    let unmet = takes.flat_map(|(take, number)| {
-        let claims = run.expect.check(&take.summary.tree()).into_iter();
+pub(super) fn unmet(run: &Run, summaries: impl Iterator<Item = Node>) -> Vec<String> {
+    let unmet = summaries.zip(1..).flat_map(|(summary, number)| {
+        let claims = run.expect.check(&summary).into_iter();
         let is_seen =
             |path: &str| !UNSEEN.iter().any(|figure| path.ends_with(&format!(".{figure}")));
         claims.filter(move |claim| is_seen(&claim.path)).map(move |claim| {

@@ -7,11 +7,11 @@ use partiscope_sim::partition::Partition;
 use partiscope_sim::scenario::Scenario;
 use partiscope_story::text::{Language, number};
 
-use super::case::Case;
+use super::case::GroupCase;
 use super::verdict_mark;
 use crate::site::Site;
 
-pub fn checks(site: Site, case: &Case) -> AnyView {
+pub fn checks(site: Site, case: &GroupCase) -> AnyView {
     let (language, all) = (site.words.language(), &case.comparison.checks);
     let same =
         |one: &Check, other: &Check| (one.group, one.subject) == (other.group, other.subject);
@@ -30,14 +30,21 @@ pub fn checks(site: Site, case: &Case) -> AnyView {
             real.join(" | "),
             simulated(first, &language),
         ];
-        let mark = verdict_mark(site, takes.iter().all(|check| check.matches));
         let [name, real, simulated] = cells;
-        view! { <tr><th scope="row">{mark}{name}</th><td>{real}</td><td>{simulated}</td></tr> }
-            .into_any()
+        row(site, takes.iter().all(|check| check.matches), name, [real.into_any(), simulated.into_any()])
     });
-    let heads = ["checked.check", "checked.kafka", "checked.simulator"];
+    table(&language, "checked.simulator", rows.collect())
+}
+
+pub fn row(site: Site, matches: bool, name: String, [real, simulated]: [AnyView; 2]) -> AnyView {
+    let mark = verdict_mark(site, matches);
+    view! { <tr><th scope="row">{mark}{name}</th><td>{real}</td><td>{simulated}</td></tr> }.into_any()
+}
+
+pub fn table(language: &Language, last_head: &str, rows: Vec<AnyView>) -> AnyView {
+    let heads = ["checked.check", "checked.kafka", last_head];
     let heads = heads.map(|key| view! { <th>{language.say(key)}</th> }.into_any());
-    view! { <table><thead><tr>{Vec::from(heads)}</tr></thead><tbody>{rows.collect::<Vec<_>>()}</tbody></table> }.into_any()
+    view! { <table><thead><tr>{Vec::from(heads)}</tr></thead><tbody>{rows}</tbody></table> }.into_any()
 }
 
 fn subject(subject: Subject, scenario: &Scenario, language: &Language) -> String {

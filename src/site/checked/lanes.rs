@@ -6,12 +6,12 @@ use leptos::prelude::*;
 use partiscope_story::draw::{Axis, Scene, lanes};
 use partiscope_story::timeline::Timeline;
 
-use super::case::Case;
+use super::case::GroupCase;
 use crate::diagram::{diagram, patterns, swatches};
 use crate::reactive::{Text, text};
 use crate::site::Site;
 
-pub fn lanes(site: Site, case: &Case) -> AnyView {
+pub fn lanes(site: Site, case: &GroupCase) -> AnyView {
     let (run, words) = (&case.comparison.run, site.words);
     let simulated = Timeline::new(run.scenario.clone(), run.trace.clone());
     let takes = case

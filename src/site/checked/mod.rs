@@ -2,9 +2,12 @@
 
 mod case;
 mod checks;
+mod cluster_checks;
 mod lanes;
+mod overlays;
 
 use leptos::prelude::*;
+use partiscope_conformance::cluster::TOLERANCE;
 use partiscope_conformance::index::{self, Entry};
 use partiscope_story::course::head;
 use partiscope_story::text::number;
@@ -61,10 +64,15 @@ pub fn checked(site: Site) -> AnyView {
             .collect::<Vec<_>>()
             .into_any()
     });
+    let cluster_lede = text(move || {
+        let language = words.language();
+        language.fill("checked-cluster.lede", &[("tolerance", &language.duration(TOLERANCE))])
+    });
     view! {
         <div class="checked">
             <h1>{words.say("checked.title")}</h1>
             <p>{words.say("checked.lede")}</p>
+            <p>{cluster_lede}</p>
             {with_index(site, false, Box::new(move |entries| catalogue(site, entries)))}
             <h2>{words.say("checked.omitted")}</h2>
             <ul class="omitted">{omissions}</ul>
@@ -95,8 +103,14 @@ fn catalogue(site: Site, entries: Vec<Entry>) -> AnyView {
             .enumerate()
             .filter(|(_, entry)| wanted(entry))
             .collect();
-        let files = numbered.chunk_by(|one, next| one.1.scenario == next.1.scenario);
-        files.map(|runs| scenario_row(site, runs, open, verdicts)).collect::<Vec<_>>().into_any()
+        let kinds = numbered.chunk_by(|one, next| one.1.is_cluster() == next.1.is_cluster());
+        let kind = |runs: &[(usize, Entry)]| {
+            let name = if runs[0].1.is_cluster() { "checked-cluster.clusters" } else { "checked-cluster.groups" };
+            let files = runs.chunk_by(|one, next| one.1.scenario == next.1.scenario);
+            let rows: Vec<_> = files.map(|runs| scenario_row(site, runs, open, verdicts)).collect();
+            view! { <h2>{site.words.say(name)}</h2>{rows} }.into_any()
+        };
+        kinds.map(kind).collect::<Vec<_>>().into_any()
     });
     view! {
         <p class="score" role="status">{text(move || score(site, verdicts))}</p>

@@ -9,6 +9,7 @@ mod epochs;
 mod geometry;
 mod label;
 mod log;
+pub mod overlay;
 mod panel;
 pub mod poster;
 pub mod sequence;

@@ -19,10 +19,10 @@ pub fn comments(text: &str) -> Vec<&str> {
     found
 }
 
-/// Every lesson's scenario, and every scenario that is recorded on real Kafka.
+/// Every lesson's scenario, and every scenario of groups that is recorded on real Kafka.
 pub fn project_scenarios() -> Vec<String> {
     let lessons = course::folders().filter_map(|id| course::file(id, SCENARIO_FILE));
-    let recorded = fs::read_dir("../conformance/scenarios").unwrap();
-    let recorded = recorded.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    let paths = fs::read_dir("../conformance/scenarios").unwrap().map(|it| it.unwrap().path());
+    let recorded = paths.filter(|it| it.is_file()).map(|it| fs::read_to_string(it).unwrap());
     lessons.map(str::to_owned).chain(recorded).collect()
 }
