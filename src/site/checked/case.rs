@@ -43,7 +43,8 @@ impl Case {
         let text = recording.await?;
         if scenario.cluster.get().is_some() {
             let recording = Recording::parse(&text, &scenario).map_err(|bad| bad.to_string())?;
-            let comparison = cluster::Comparison::new(&scenario, &recording).map_err(|error| error.to_string())?;
+            let comparison = cluster::Comparison::new(&scenario, &recording)
+                .map_err(|error| error.to_string())?;
             return Ok(Self::Cluster(ClusterCase { scenario, recording, comparison }));
         }
         let recording = Recording::parse(&text, &scenario).map_err(|bad| bad.to_string())?;
@@ -64,15 +65,20 @@ impl Case {
         let language = site.words.language();
         let (pictures, key, seeds, table) = match self {
             Self::Groups(case) => {
-                let key = if case.comparison.kafka_varies { "checked.varies" } else { "checked.steady" };
+                let key =
+                    if case.comparison.kafka_varies { "checked.varies" } else { "checked.steady" };
                 (lanes(site, case), key, SEEDS, checks(site, case))
             }
-            Self::Cluster(case) => {
-                (overlays(site, case), "checked-cluster.method", cluster::SEEDS, cluster_checks(site, case))
-            }
+            Self::Cluster(case) => (
+                overlays(site, case),
+                "checked-cluster.method",
+                cluster::SEEDS,
+                cluster_checks(site, case),
+            ),
         };
         let tolerance = language.duration(cluster::TOLERANCE);
-        let method = language.fill(key, &[("seeds", &seeds.to_string()), ("tolerance", &tolerance)]);
+        let method =
+            language.fill(key, &[("seeds", &seeds.to_string()), ("tolerance", &tolerance)]);
         vec![pictures, view! { <p class="notice">{method}</p> }.into_any(), table].into_any()
     }
 }

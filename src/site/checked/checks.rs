@@ -31,20 +31,27 @@ pub fn checks(site: Site, case: &GroupCase) -> AnyView {
             simulated(first, &language),
         ];
         let [name, real, simulated] = cells;
-        row(site, takes.iter().all(|check| check.matches), name, [real.into_any(), simulated.into_any()])
+        row(
+            site,
+            takes.iter().all(|check| check.matches),
+            name,
+            [real.into_any(), simulated.into_any()],
+        )
     });
     table(&language, "checked.simulator", rows.collect())
 }
 
 pub fn row(site: Site, matches: bool, name: String, [real, simulated]: [AnyView; 2]) -> AnyView {
     let mark = verdict_mark(site, matches);
-    view! { <tr><th scope="row">{mark}{name}</th><td>{real}</td><td>{simulated}</td></tr> }.into_any()
+    view! { <tr><th scope="row">{mark}{name}</th><td>{real}</td><td>{simulated}</td></tr> }
+        .into_any()
 }
 
 pub fn table(language: &Language, last_head: &str, rows: Vec<AnyView>) -> AnyView {
     let heads = ["checked.check", "checked.kafka", last_head];
     let heads = heads.map(|key| view! { <th>{language.say(key)}</th> }.into_any());
-    view! { <table><thead><tr>{Vec::from(heads)}</tr></thead><tbody>{rows}</tbody></table> }.into_any()
+    view! { <table><thead><tr>{Vec::from(heads)}</tr></thead><tbody>{rows}</tbody></table> }
+        .into_any()
 }
 
 fn subject(subject: Subject, scenario: &Scenario, language: &Language) -> String {

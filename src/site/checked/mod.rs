@@ -105,7 +105,11 @@ fn catalogue(site: Site, entries: Vec<Entry>) -> AnyView {
             .collect();
         let kinds = numbered.chunk_by(|one, next| one.1.is_cluster() == next.1.is_cluster());
         let kind = |runs: &[(usize, Entry)]| {
-            let name = if runs[0].1.is_cluster() { "checked-cluster.clusters" } else { "checked-cluster.groups" };
+            let name = if runs[0].1.is_cluster() {
+                "checked-cluster.clusters"
+            } else {
+                "checked-cluster.groups"
+            };
             let files = runs.chunk_by(|one, next| one.1.scenario == next.1.scenario);
             let rows: Vec<_> = files.map(|runs| scenario_row(site, runs, open, verdicts)).collect();
             view! { <h2>{site.words.say(name)}</h2>{rows} }.into_any()

@@ -31,7 +31,8 @@ pub fn overlays(site: Site, case: &ClusterCase) -> AnyView {
 
     let mut views = Vec::new();
     for ((sides, found), n) in sides.into_iter().zip(&case.comparison.takes).zip(1..) {
-        let values = [("version", &*case.recording.kafka), ("n", &number(n)), ("seed", &number(found.seed))];
+        let values =
+            [("version", &*case.recording.kafka), ("n", &number(n)), ("seed", &number(found.seed))];
         views.push(view! { <h3>{language.fill("checked-cluster.take", &values)}</h3> }.into_any());
         for &partition in found.simulated.states.keys() {
             let painter = Painter { scenario: &case.scenario, language: &language, partition };
@@ -68,7 +69,8 @@ struct Painter<'a> {
 impl Painter<'_> {
     fn overlay(&self, sides: [&History; 2], marks: &[(Mark, Tone, &str)]) -> Overlay {
         let end = self.scenario.duration;
-        let values = |mark: Mark, at| sides.map(|it| it.offsets_at(self.partition, at)[mark as usize]);
+        let values =
+            |mark: Mark, at| sides.map(|it| it.offsets_at(self.partition, at)[mark as usize]);
         let curves = marks.iter().map(|&(mark, tone, _)| {
             let point = |at| (at, values(mark, at)[0], values(mark, at)[1]);
             Curve { tone, points: looks(end).map(point).collect() }
@@ -89,7 +91,8 @@ impl Painter<'_> {
     fn states(&self, history: &History) -> Vec<(Time, String, Tone)> {
         let stretch = |(at, state): &(Time, PartitionState)| {
             let [leader, isr] = [state.leader.as_slice(), &state.isr].map(History::brokers);
-            let led = self.language.fill("checked-cluster.led", &[("leader", &leader), ("isr", &isr)]);
+            let led =
+                self.language.fill("checked-cluster.led", &[("leader", &leader), ("isr", &isr)]);
             match state.leader {
                 None => (*at, self.language.say("checked-cluster.offline"), Tone::Pause),
                 Some(_) if state.is_under_replicated() => (*at, led, Tone::Soft),
@@ -102,7 +105,11 @@ impl Painter<'_> {
     fn gaps(&self, history: &History) -> Vec<(Time, String, Tone)> {
         let passes = history.changes.get(&Track::Gaps(self.partition)).into_iter().flatten();
         let passes = passes.map(|(at, offsets)| {
-            (*at, self.language.fill("checked-cluster.removed", &[("offsets", offsets)]), Tone::Accent)
+            (
+                *at,
+                self.language.fill("checked-cluster.removed", &[("offsets", offsets)]),
+                Tone::Accent,
+            )
         });
         let before = (Time::ZERO, self.language.say("checked-cluster.whole"), Tone::Soft);
         [before].into_iter().chain(passes).collect()
