@@ -3,6 +3,7 @@
 mod chaos;
 mod cluster;
 mod groups;
+mod quorum;
 mod random_cluster;
 mod random_scenario;
 mod seeds;

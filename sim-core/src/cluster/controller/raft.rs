@@ -15,8 +15,9 @@ use crate::cluster::metadata::{Batch, Entry, Image, Record};
 use crate::scenario::cluster::{ControllerIndex, Node};
 use crate::time::Time;
 
-/// A voter's idle fetch waits this long, so it last heard its leader up to this long ago.
-const FETCH_WAIT: Time = Time::from_millis(500);
+/// An idle leader writes a record this often (`metadata.max.idle.interval.ms`), which answers all
+/// its voters' fetches at once. So their timers run out together, and they often split the vote.
+const IDLE_INTERVAL: Time = Time::from_millis(500);
 
 impl Controller {
     /// A new process knows its epoch, its vote and its log.
@@ -160,8 +161,11 @@ impl Controller {
                 self.check_quorum(cx);
             }
             Role::Follower(leader) if *leader == peer => {
-                let since_heard = Time(self.chance.random_range(0..FETCH_WAIT.0));
-                let left = cx.setup.config.quorum_fetch_timeout - since_heard;
+                let leader = cx.commons.links.of(Node::Controller(peer));
+                let since_heard =
+                    IDLE_INTERVAL + cx.now() - leader.next_tick(IDLE_INTERVAL, cx.now());
+                let jitter = Time(self.chance.random_range(0..=cx.env.network.round_trip().0 * 2));
+                let left = cx.setup.config.quorum_fetch_timeout - since_heard + jitter;
                 cx.set_by(self.alarm(ControllerTimer::Election), cx.now() + left);
             }
             _ => {}
