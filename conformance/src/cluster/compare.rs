@@ -8,7 +8,9 @@ use partiscope_sim::cluster::message::ErrorCode;
 use partiscope_sim::cluster::summary::ProducerSummary;
 use partiscope_sim::partition::{Partition, TopicIndex};
 use partiscope_sim::run::{Options, Run, TooMuchWork};
-use partiscope_sim::scenario::cluster::{BrokerIndex, ClusterVerb, Node, Producer, ProducerIndex};
+use partiscope_sim::scenario::cluster::{
+    BrokerIndex, ClusterVerb, Node, NodeFault, Producer, ProducerIndex,
+};
 use partiscope_sim::scenario::{Scenario, Verb};
 use partiscope_sim::time::Time;
 
@@ -218,12 +220,21 @@ impl Referee<'_> {
         Check::counts(Subject::Records(producer, figure), counts, slack)
     }
 
-    /// Whether a request is under way while a killed process closes its sockets is up to the machine.
+    /// Two errors hang on the machine's speed. A request may or may not be under way while a killed
+    /// process closes its sockets. And while a deposed leader refuses the requests that piled up at
+    /// it, one by one, a newer batch may or may not reach the new leader ahead of them.
     fn errors(&self, summary: &ProducerSummary) -> Value {
-        let kills = self.scenario.actions.iter().any(|action| {
-            matches!(&action.verb, Verb::Cluster(verb) if matches!(**verb, ClusterVerb::Crash(Node::Broker(_))))
-        });
-        let by_chance = |name: &str| kills && name == ErrorCode::NetworkException.name();
+        let any = |is: fn(&ClusterVerb) -> bool| {
+            let mut verbs = self.scenario.actions.iter().map(|action| &action.verb);
+            verbs.any(|verb| matches!(verb, Verb::Cluster(verb) if is(verb)))
+        };
+        let killed = any(|verb| matches!(verb, ClusterVerb::Crash(Node::Broker(_))));
+        let deposed = any(|verb| matches!(verb, ClusterVerb::Begin(NodeFault::Isolate(_), _)))
+            && summary.errors.contains_key(ErrorCode::NotLeaderOrFollower.name());
+        let by_chance = |name: &str| {
+            killed && name == ErrorCode::NetworkException.name()
+                || deposed && name == ErrorCode::OutOfOrderSequenceNumber.name()
+        };
         let names: Vec<_> = summary.errors.keys().copied().filter(|it| !by_chance(it)).collect();
         if names.is_empty() { Value::Nothing } else { Value::Text(names.join(", ")) }
     }
