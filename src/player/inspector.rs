@@ -2,8 +2,9 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use partiscope_sim::FULL;
 use partiscope_sim::trace::{EventId, What};
-use partiscope_story::explain::{explain, fields};
+use partiscope_story::explain::{envelope, explain, fields};
 
 use super::Playback;
 use super::controls::icon_button;
@@ -20,6 +21,9 @@ pub fn inspector(playback: Playback, side: usize, event: EventId) -> AnyView {
         .unwrap_or_default();
     let fields = match &side.events()[event].what {
         What::Message { message, .. } => fields(side, message),
+        what if FULL && let Some((sent, _)) = envelope::of(what) => {
+            envelope::fields(&side.scenario, sent)
+        }
         _ => Vec::new(),
     };
     let rows: Vec<_> = fields

@@ -69,7 +69,7 @@ pub fn panel(playback: Playback, side: usize, panel: Panel, first: bool) -> AnyV
             on:click=move |event| select(&event)
             on:keydown=move |event| if matches!(event.key().as_str(), "Enter" | " ") { select(&event) }
         >
-            {(panel != Panel::Stage).then(|| view! { <h2>{phrase("title")}<span>{phrase("hint")}</span></h2> })}
+            {(!panel.is_stage()).then(|| view! { <h2>{phrase("title")}<span>{phrase("hint")}</span></h2> })}
             {body}
         </div>
     }

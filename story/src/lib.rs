@@ -5,6 +5,7 @@
 #![warn(clippy::disallowed_methods)]
 
 pub mod audit;
+pub mod chronicle;
 pub mod compare;
 pub mod course;
 pub mod draw;

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use partiscope_sim::FULL;
 use partiscope_sim::cluster::event::ClusterEvent;
 use partiscope_sim::partition::Partition;
 use partiscope_sim::protocol::MemberId;
@@ -12,7 +11,9 @@ use partiscope_sim::scenario::{GroupIndex, Launch, MemberIndex, Scenario};
 use partiscope_sim::sort;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::{Event, EventId, LaneState, Span, Trace, What};
+use partiscope_sim::{FULL, OnlyFull};
 
+use crate::chronicle::Chronicle;
 use crate::explain::{cluster, tags};
 use crate::telling::Value;
 
@@ -34,6 +35,7 @@ pub struct Timeline {
     pub partitions: Vec<Partition>,
     /// Every partition that the cluster ever has, in order. Empty without a cluster.
     pub cluster_partitions: Vec<Partition>,
+    pub chronicle: OnlyFull<Chronicle>,
     pub census: Vec<Census>,
     /// The events that set everything else off.
     pub incidents: Vec<EventId>,
@@ -48,19 +50,17 @@ impl Timeline {
         let lanes = || trace.lanes.iter().filter(|((reader, _), _)| *reader == group);
         let partitions = lanes().map(|(&(_, partition), _)| partition).collect();
         let census = take_census(lanes().map(|(_, spans)| spans.as_slice()));
-        let reported = trace.events.iter().filter(|_| FULL).filter_map(|event| match &event.what {
-            What::Cluster(event) if let ClusterEvent::Health(partition, _) = **event => {
-                Some(partition)
-            }
-            _ => None,
+        let chronicle = OnlyFull::new(|| {
+            Some(Chronicle::new(scenario.cluster.get()?, &trace.events, scenario.duration))
         });
-        let cluster_partitions = sort::distinct(reported.collect());
+        let cluster_partitions = chronicle.get().map_or(Vec::new(), |it| it.partitions().collect());
         let mut timeline = Self {
             scenario,
             trace,
             group,
             partitions,
             cluster_partitions,
+            chronicle,
             census,
             incidents: Vec::new(),
         };

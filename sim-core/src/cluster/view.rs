@@ -99,6 +99,12 @@ impl ReplicasView {
         self.replicas.iter().find(|replica| replica.broker == broker)
     }
 
+    /// The offset from which a replica holds records that the leader does not, or else its end.
+    pub fn diverges_at(&self, replica: &ReplicaView) -> u64 {
+        let leader = self.state.leader.and_then(|leader| self.on(leader));
+        leader.map_or(replica.log.end(), |leader| replica.log.diverges_from(&leader.log))
+    }
+
     /// The leader's replica or, while there is none, the one that has committed most.
     pub fn foremost(&self) -> Option<&ReplicaView> {
         let leader = self.state.leader.and_then(|leader| self.on(leader));

@@ -194,6 +194,17 @@ impl ReplicaLog {
         (self.epochs[..later].last().map(|&(known, _)| known), end)
     }
 
+    /// The offset from which its records are not those of `leader`, or else its end.
+    pub(crate) fn diverges_from(&self, leader: &Self) -> u64 {
+        let ends = self.epochs.iter().skip(1).map(|next| next.1).chain([self.end()]);
+        let mut epochs = self.epochs.iter().zip(ends).filter(|&(_, end)| end > leader.start());
+        let parting = epochs.find_map(|(&(epoch, start), end)| match leader.end_of_epoch(epoch) {
+            (known, shared) if known == Some(epoch) => (shared < end).then_some(shared),
+            _ => Some(start),
+        });
+        parting.unwrap_or(self.end())
+    }
+
     pub(crate) fn raise_high_watermark(&mut self, offset: u64) {
         self.high_watermark = self.high_watermark.max(offset.min(self.end()));
         self.producers.forget_ended(self.high_watermark);

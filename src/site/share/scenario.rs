@@ -43,7 +43,10 @@ fn without_names(sandbox: Sandbox, real: &Telling, format: RwSignal<Format>) -> 
     let group = real.sides[0].group;
     let retold = edit::anonymise(&real.lesson.scenario).and_then(|text| {
         let telling = narrate::tell(&text)?;
-        narrate::about_group(&telling, &telling.sides[0].scenario.groups[group].name)
+        match telling.sides[0].scenario.groups.get(group) {
+            Some(group) => narrate::about_group(&telling, &group.name),
+            None => Ok(telling),
+        }
     });
     retold.map_or_else(refusal, |telling| offer(sandbox, Rc::new(telling), format))
 }

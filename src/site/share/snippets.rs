@@ -120,8 +120,8 @@ impl Share {
         let mut parameters = vec![position, pair("lang", self.site.words.language().code)];
         parameters.extend(theme.map(|theme| pair("theme", theme.name())));
         let side = &self.story.get_value().telling.sides[0];
-        let group = &side.scenario.groups[side.group].name;
-        parameters.extend((side.group > 0).then(|| pair("group", group)));
+        let group = side.scenario.groups.get(side.group).filter(|_| side.group > 0);
+        parameters.extend(group.map(|group| pair("group", &group.name)));
         parameters
     }
 

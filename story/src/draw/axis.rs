@@ -29,10 +29,15 @@ pub struct Axis {
 
 impl Axis {
     pub fn new(lanes: &[&[Span]], end: Time, fold: bool) -> Self {
-        let spans = || lanes.iter().flat_map(|spans| timed(spans, end));
-        let pauses = spans()
-            .filter(|(_, span)| span.state.is_paused())
-            .map(|(time, _)| time.end - time.start);
+        let spans = lanes.iter().flat_map(|spans| timed(spans, end));
+        let stretches: Vec<_> = spans.map(|(time, span)| (time, span.state.is_paused())).collect();
+        Self::of_stretches(&stretches, end, fold)
+    }
+
+    /// Each stretch begins with a change, and says whether it is a pause that must stay visible.
+    pub(super) fn of_stretches(stretches: &[(Range<Time>, bool)], end: Time, fold: bool) -> Self {
+        let spans = || stretches.iter();
+        let pauses = spans().filter(|(_, paused)| *paused).map(|(time, _)| time.end - time.start);
         let mut pauses: Vec<_> = pauses.map(|pause| pause.max(FINEST_DETAIL)).collect();
         sort::ascending(&mut pauses);
         let Some(&detail) = pauses.get(pauses.len() / 4).filter(|_| fold) else {

@@ -143,6 +143,11 @@ impl Bend {
         Self([from, point(from.x, middle), point(to.x, middle), to])
     }
 
+    /// Leaves and arrives on the same side.
+    pub fn bowed(from: Point, to: Point, aside: f32) -> Self {
+        Self([from, from.shifted(aside, 0.0), to.shifted(aside, 0.0), to])
+    }
+
     pub fn at(self, share: f32) -> Point {
         let [a, b, c, d] = self.0;
         let [ab, bc, cd] = [a.towards(b, share), b.towards(c, share), c.towards(d, share)];

@@ -25,7 +25,7 @@ pub use label::Label;
 pub use panel::{Arrangement, LegendEntry};
 use partiscope_sim::time::Time;
 pub use shape::{Drawing, Form, Key, Shape, Tone};
-pub use timed::{Place, lanes, pick};
+pub use timed::{Place, health, lanes, pick};
 
 use crate::side::Side;
 use crate::text::Language;

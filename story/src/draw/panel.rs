@@ -4,14 +4,16 @@ use partiscope_sim::FULL;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::EventId;
 
-use super::timed::{Place, lag, lanes};
+use super::timed::{Place, health, lag, lanes};
 use super::{Area, Drawing, Scene, Tone, cluster, epochs, log, sequence, stage, tables};
-use crate::lesson::Panel;
+use crate::lesson::{ClusterPanel, Panel};
 use crate::telling::Telling;
 use crate::timeline::Timeline;
 
 /// More sides than this show only their timed panels, one above the other.
 const MOST_SIDE_BY_SIDE: usize = 3;
+
+const HEALTH: Panel = Panel::Cluster(ClusterPanel::Health);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arrangement {
@@ -37,9 +39,21 @@ impl Telling {
         let listed = &self.lesson.steps[step].panels;
         match (self.arrangement(step), listed.last()) {
             (Arrangement::Stack, Some(last)) if last.is_timed() => std::slice::from_ref(last),
+            (Arrangement::Stack, _) if self.is_about_cluster(step) => &[HEALTH],
             (Arrangement::Stack, _) => &[Panel::Lanes],
             _ => listed,
         }
+    }
+
+    /// Whether a step tells of the cluster, and not of a group: its first panel says so.
+    pub fn is_about_cluster(&self, step: usize) -> bool {
+        let has_no_group = |&side: &usize| self.sides[side].scenario.groups.is_empty();
+        FULL && (matches!(self.lesson.steps[step].panels[0], Panel::Cluster(_))
+            || self.cast(step).iter().any(has_no_group))
+    }
+
+    pub(crate) fn shows_health(&self, step: usize) -> bool {
+        FULL && self.panels(step).contains(&HEALTH)
     }
 
     pub fn place(&self, step: usize, side: &Timeline) -> Place {
@@ -53,12 +67,15 @@ impl Telling {
         }
     }
 
-    pub(super) fn timelines(&self, step: usize) -> Vec<&Timeline> {
+    pub(crate) fn timelines(&self, step: usize) -> Vec<&Timeline> {
         self.cast(step).iter().map(|&side| &*self.sides[side]).collect()
     }
 
     /// The height that a timed panel would like, and the margins left and right of its axis.
     pub fn timed_size(&self, step: usize, side: &Timeline) -> [f32; 3] {
+        if self.shows_health(step) {
+            return health::size(&self.timelines(step), side, self.axis(step));
+        }
         if self.panels(step).contains(&Panel::Lag) {
             return [
                 lag::HEIGHT + Place::ALONE.ruler_height(self.axis(step)),
@@ -83,6 +100,9 @@ impl Telling {
             Panel::Cluster(panel) if FULL => cluster::draw(self, step, panel, scene, frame),
             Panel::Cluster(_) => Drawing::default(),
             Panel::Stage => stage::draw(scene, frame),
+            Panel::Messages if self.is_about_cluster(step) => {
+                sequence::cluster::draw(scene, frame, selected)
+            }
             Panel::Messages => sequence::draw(scene, frame, selected),
             Panel::Epochs => epochs::draw(scene, frame),
             Panel::Log => {

@@ -1,6 +1,7 @@
 //! Plain shapes, and the SVG element that each one is. Colours come from `style/diagram.css`.
 
 use partiscope_sim::scenario::MemberIndex;
+use partiscope_sim::scenario::cluster::BrokerIndex;
 use partiscope_sim::trace::EventId;
 
 use super::geometry::{Area, Point, Px};
@@ -36,6 +37,8 @@ pub enum Tone {
     /// Paused, failed or lost, and nothing else.
     Pause,
     Member(MemberIndex),
+    /// Brokers take the members' colours, and never share a panel with them.
+    Broker(BrokerIndex),
     /// What worker pools hold.
     Backlog,
 }
@@ -94,7 +97,9 @@ impl Shape {
             Tone::Accent => format!("{} accent", self.class),
             Tone::Pause => format!("{} pause", self.class),
             Tone::Backlog => format!("{} backlog", self.class),
-            Tone::Member(member) => format!("{} member-{}", self.class, member % MEMBER_COLOURS),
+            Tone::Member(index) | Tone::Broker(index) => {
+                format!("{} member-{}", self.class, index % MEMBER_COLOURS)
+            }
         };
         let mut attributes = Vec::new();
         match &self.form {

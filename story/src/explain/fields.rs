@@ -8,7 +8,7 @@ use partiscope_sim::protocol::{
 use crate::side::Side;
 use crate::text::Language;
 
-type Fields = Vec<(&'static str, String)>;
+pub(super) type Fields = Vec<(&'static str, String)>;
 
 pub fn message_label(message: &Message) -> &'static str {
     message.error().map_or(message.api().name(), |error| error.name())
@@ -181,6 +181,6 @@ fn or_null(value: Option<String>) -> String {
     value.unwrap_or("null".to_owned())
 }
 
-fn list(items: impl Iterator<Item = String>) -> String {
+pub(super) fn list(items: impl Iterator<Item = String>) -> String {
     format!("[{}]", items.collect::<Vec<_>>().join(", "))
 }

@@ -1,6 +1,7 @@
 //! Puts events into words.
 
 pub mod cluster;
+pub mod envelope;
 mod fields;
 mod sentence;
 pub mod tags;

@@ -63,7 +63,7 @@ pub(super) const ALARMING: &[&str] = &[
     "cluster.peak_offline_partitions",
 ];
 
-pub(super) fn value(summary: &ClusterSummary, path: &[&str]) -> Option<Value> {
+pub(crate) fn value(summary: &ClusterSummary, path: &[&str]) -> Option<Value> {
     let (owner, rest) = path.split_first()?;
     let tree = match *owner {
         "cluster" => summary.tree(),

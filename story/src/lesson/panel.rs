@@ -73,6 +73,11 @@ impl Panel {
         }
     }
 
+    /// Whether it shows the actors themselves, and so needs no title.
+    pub fn is_stage(self) -> bool {
+        matches!(self, Self::Stage | Self::Cluster(ClusterPanel::Brokers))
+    }
+
     /// Whether it spans the whole run on a time axis, and so is the scrubber too.
     pub fn is_timed(self) -> bool {
         matches!(self, Self::Lanes | Self::Lag | Self::Cluster(ClusterPanel::Health))

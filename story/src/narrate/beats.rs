@@ -1,8 +1,9 @@
 //! Everything in one run that might be worth a step.
 
 use partiscope_sim::time::Time;
-use partiscope_sim::trace::{EventId, GroupEvent, GroupState, What};
+use partiscope_sim::trace::{Event, EventId, GroupEvent, GroupState, What};
 
+use super::cluster;
 use crate::explain::{is_alarming, tags};
 use crate::side::Side;
 
@@ -37,7 +38,7 @@ pub fn of_side(index: usize, side: &Side) -> Vec<Beat> {
     let beat = |at, kind, tag, event, lasts| Beat { at, side: index, kind, tag, event, lasts };
     let mut beats = Vec::new();
     for (id, event) in side.events().iter().enumerate() {
-        if let Some(kind) = kind(&event.what).filter(|_| side.concerns(&event.what)) {
+        if let Some(kind) = kind(event).filter(|_| side.concerns(&event.what)) {
             beats.push(beat(event.at, kind, tags::tag(&event.what), Some(id), Time::ZERO));
         }
     }
@@ -63,10 +64,12 @@ pub fn of_side(index: usize, side: &Side) -> Vec<Beat> {
     beats
 }
 
-fn kind(what: &What) -> Option<Kind> {
+fn kind(event: &Event) -> Option<Kind> {
     use GroupEvent::{Became, Entered, EpochRose};
+    let what = &event.what;
     match what {
         What::Message { .. } => None,
+        What::Cluster(what) => cluster::kind(event, what),
         What::Topic(..) => Some(Kind::Incident),
         _ if tags::is_incident(what) => Some(Kind::Incident),
         _ if is_alarming(what) || TURNS.contains(&tags::tag(what)) => Some(Kind::Turn),

@@ -4,6 +4,7 @@
 
 mod beats;
 mod captions;
+mod cluster;
 mod narrator;
 mod plot;
 mod staging;

@@ -25,8 +25,9 @@ impl Narrator {
     /// Reads the scenario, and plays nothing yet.
     pub fn new(text: &str) -> Result<Self, Error> {
         let variants = scenario::read(text)?.variants;
-        if variants.iter().any(|variant| variant.scenario.groups.is_empty()) {
-            return Err(Error::new(None, "there is nothing to show without a group"));
+        let is_bare = |it: &Variant| it.scenario.groups.is_empty() && it.scenario.cluster.is_none();
+        if variants.iter().any(is_bare) {
+            return Err(Error::new(None, "there is nothing to show without a group or a cluster"));
         }
         captions::read(text)?;
         let (sides, unmet) = (Vec::new(), Vec::new());

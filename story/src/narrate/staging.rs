@@ -6,9 +6,8 @@ use partiscope_sim::document::Error;
 use partiscope_sim::scenario::{Launch, Scenario};
 use partiscope_sim::time::Time;
 
-use super::captions;
 use super::plot::{Plot, lead};
-use crate::explain::tags;
+use super::{captions, cluster};
 use crate::figures::summary_value;
 use crate::lesson::{Anchor, Lesson, Moment, Panel, Step};
 use crate::side::Side;
@@ -53,7 +52,8 @@ pub fn traces_routine(scenario: &Scenario) -> bool {
         intervals.iter().map(|interval| scenario.duration.0 / interval.0).sum::<u64>()
     };
     let members = scenario.members.len();
-    members <= 2 * FEW_MEMBERS
+    cluster::traces_routine(scenario)
+        && members <= 2 * FEW_MEMBERS
         && scenario.launches().map(requests).max().unwrap_or(0) * members as u64
             <= MOST_ROUTINE_REQUESTS
 }
@@ -96,8 +96,7 @@ fn plotted_steps(sides: &[Side]) -> Vec<(Anchor, Vec<String>)> {
         let beats = &plot.beats[moment.clone()];
         let (lead, last) = (lead(beats), beats[beats.len() - 1]);
         let side = &sides[lead.side];
-        let member = lead.event.and_then(|event| tags::member(&side.events()[event].what));
-        let focus = member.map(|member| side.member_name(member).to_owned());
+        let focus = lead.event.and_then(|event| side.actor(&side.events()[event].what));
         steps.push((last.at, last.side, focus.into_iter().collect()));
     }
     let longest = (0..sides.len()).max_by_key(|&side| sides[side].duration()).unwrap_or(0);
@@ -117,6 +116,9 @@ fn plotted_steps(sides: &[Side]) -> Vec<(Anchor, Vec<String>)> {
 }
 
 fn panels(sides: &[Side]) -> Vec<Panel> {
+    if cluster::is_the_subject(sides) {
+        return cluster::panels(sides);
+    }
     let pauses = sides.iter().any(|side| side.census.iter().any(|census| census.paused > 0));
     let lags = sides.iter().any(|side| side.summary().peak_lag > 0);
     let timed = if lags && !pauses { Panel::Lag } else { Panel::Lanes };
@@ -132,6 +134,9 @@ fn panels(sides: &[Side]) -> Vec<Panel> {
 }
 
 fn figures(sides: &[Side]) -> Vec<&'static str> {
+    if cluster::is_the_subject(sides) {
+        return cluster::figures(sides).take(MOST_FIGURES).collect();
+    }
     let happens = |figure: &&str| {
         let path: Vec<_> = figure.split('.').collect();
         let amount = |side: &Side| summary_value(side.summary(), &path)?.amount();

@@ -2,10 +2,11 @@
 
 use partiscope_sim::scenario::{GroupProtocol, Source};
 use partiscope_sim::time::Time;
+use partiscope_sim::trace::What;
 
 use super::beats::{Beat, Kind};
-use super::captions;
 use super::plot::{Plot, lead};
+use super::{captions, cluster};
 use crate::explain::{note, sentence};
 use crate::lesson::{Passage, Prose};
 use crate::side::Side;
@@ -97,6 +98,9 @@ impl Writer<'_> {
     }
 
     fn opening(&self, side: &Side) -> Vec<String> {
+        if cluster::is_the_subject(self.sides) {
+            return cluster::opening(side, self.language);
+        }
         let (language, group) = (self.language, &side.scenario.groups[side.group]);
         let exists = |&&partition: &&_| side.reading_at(partition, Time::ZERO).is_some();
         let partitions = side.partitions.iter().filter(exists).count();
@@ -132,8 +136,13 @@ impl Writer<'_> {
         let Some(event) = lead.event.filter(|_| own.is_none()) else {
             return own.unwrap_or_default();
         };
-        let heading =
-            note(side, event, language).unwrap_or_else(|| sentence(side, event, language));
+        let (what, note) = (&side.events()[event].what, note(side, event, language));
+        if let What::Cluster(_) = what {
+            // A node's note stands on its lifeline, and so leaves its name out.
+            let named = side.actor(what).zip(note).map(|(node, note)| format!("{node} {note}"));
+            return named.unwrap_or_else(|| sentence(side, event, language));
+        }
+        let heading = note.unwrap_or_else(|| sentence(side, event, language));
         // A name keeps its spelling, even at the start.
         let phrase = language.get(&format!("note.{}", lead.tag)).unwrap_or_default();
         match heading.split_at_checked(1).filter(|_| !phrase.starts_with('{')) {
@@ -198,6 +207,9 @@ impl Writer<'_> {
     }
 
     fn outcome(&self, side: &Side) -> Vec<String> {
+        if cluster::is_the_subject(self.sides) {
+            return cluster::outcome(side, self.language);
+        }
         let (summary, language) = (side.summary(), self.language);
         let mut sentences = vec![match summary.paused_partitions {
             0 => language.say("narrate.end.no-pause"),

@@ -5,8 +5,9 @@ use partiscope_sim::sort;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::What;
 
-use crate::explain::tags;
+use crate::explain::{envelope, tags};
 use crate::side::Side;
+use crate::timeline::arrival;
 use crate::within::Within;
 
 const SECONDS_PER_FLIGHT: f64 = 0.6;
@@ -76,15 +77,18 @@ impl Glide {
 /// Adds the instants worth dwelling on, each with the change in the number of messages in flight.
 fn note_changes(side: &Side, first: Time, last: Time, changes: &mut Vec<(Time, i32)>) {
     let events = side.events_around(first, last);
-    let is_heartbeat =
-        |what: &What| matches!(what, What::Message { message, .. } if message.api().is_heartbeat());
+    // A cluster's writes and fetches are its heartbeats.
+    let is_heartbeat = |what: &What| match what {
+        What::Message { message, .. } => message.api().is_heartbeat(),
+        _ => partiscope_sim::FULL && envelope::of(what).is_some(),
+    };
     let few_heartbeats =
         events.iter().filter(|event| is_heartbeat(&event.what)).count() <= 2 * HEARTBEATS_SHOWN;
     for event in events {
         let notable =
             !tags::is_routine(&event.what) || (few_heartbeats && is_heartbeat(&event.what));
         match event.what {
-            What::Message { .. } => {
+            _ if arrival(&event.what).is_some() => {
                 let arrives = event.at + side.flight(event);
                 // A message that is in flight at either end is on screen, however routine.
                 if arrives > first && (notable || event.at <= first || arrives > last) {

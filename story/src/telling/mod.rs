@@ -20,7 +20,7 @@ use partiscope_sim::run::{Options, Run};
 use partiscope_sim::time::Time;
 pub use value::Value;
 
-use crate::draw::Axis;
+use crate::draw::{Axis, health};
 use crate::lesson::{Choices, Lesson, LessonError, SCENARIO_FILE, SCRIPT_FILE};
 use crate::side::Side;
 
@@ -92,22 +92,29 @@ impl Telling {
             if cast.is_empty() {
                 cast.extend(0..self.sides.len());
             }
-            let same_cast = self.casts.iter().position(|earlier| *earlier == cast);
-            let axis = same_cast.map(|earlier| self.axes[earlier].clone()).unwrap_or_else(|| {
-                let lanes = cast.iter().flat_map(|&side| self.sides[side].run.trace.lanes.values());
-                let end =
-                    cast.iter().map(|&side| self.sides[side].duration()).max().unwrap_or_default();
-                Rc::new(Axis::new(
-                    &lanes.map(Vec::as_slice).collect::<Vec<_>>(),
-                    end,
-                    self.lesson.fold,
-                ))
-            });
             self.casts.push(cast);
+        }
+        for step in 0..self.casts.len() {
+            let alike = (0..step).find(|&earlier| {
+                self.casts[earlier] == self.casts[step]
+                    && self.shows_health(earlier) == self.shows_health(step)
+            });
+            let axis =
+                alike.map_or_else(|| Rc::new(self.new_axis(step)), |it| self.axes[it].clone());
             self.axes.push(axis);
         }
         self.instants = self.locate_all()?;
         Ok(())
+    }
+
+    fn new_axis(&self, step: usize) -> Axis {
+        let sides = self.timelines(step);
+        let end = sides.iter().map(|side| side.duration()).max().unwrap_or_default();
+        if self.shows_health(step) {
+            return health::axis(&sides, end, self.lesson.fold);
+        }
+        let lanes = sides.iter().flat_map(|side| side.trace.lanes.values());
+        Axis::new(&lanes.map(Vec::as_slice).collect::<Vec<_>>(), end, self.lesson.fold)
     }
 
     fn side_named(&self, name: &str, line: Option<usize>) -> Result<usize, Error> {

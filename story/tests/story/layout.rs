@@ -104,7 +104,7 @@ fn faults_of(drawing: &Drawing, frame: Area) -> Vec<String> {
     faults
 }
 
-fn faults_in(name: &str, telling: &Telling, languages: &[Language]) -> Vec<String> {
+pub fn faults_in(name: &str, telling: &Telling, languages: &[Language]) -> Vec<String> {
     let mut faults = Vec::new();
     for (step, script) in telling.lesson.steps.iter().enumerate() {
         let scenes = languages.iter().flat_map(|language| scenes(telling, step, language));

@@ -1,6 +1,7 @@
 //! Tests of the lessons, their words and their diagrams. Every list comes from the data.
 
 mod audit;
+mod cluster;
 mod course;
 mod epochs;
 mod glides;

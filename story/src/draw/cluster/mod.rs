@@ -1,23 +1,31 @@
 //! The diagrams of a cluster.
 
+mod brokers;
+pub(super) mod card;
 mod gauges;
 mod metadata;
 mod quorum;
+mod strip;
 
 use partiscope_sim::time::Time;
 
-use super::{Area, Drawing, LegendEntry, Scene};
+use super::{Area, Drawing, LegendEntry, Scene, health};
 use crate::lesson::ClusterPanel;
 use crate::telling::Telling;
 
 pub(super) fn draw(
-    _telling: &Telling,
-    _step: usize,
+    telling: &Telling,
+    step: usize,
     panel: ClusterPanel,
     scene: &Scene,
     frame: Area,
 ) -> Drawing {
     match panel {
+        ClusterPanel::Brokers => brokers::draw(scene, frame),
+        ClusterPanel::Health => {
+            let place = telling.place(step, scene.side);
+            health::draw(&scene.of_timeline(), telling.axis(step), frame, place)
+        }
         ClusterPanel::Quorum => quorum::draw(scene, frame),
         ClusterPanel::Metadata => metadata::draw(scene, frame),
         ClusterPanel::Gauges => gauges::draw(scene, frame),
@@ -26,10 +34,14 @@ pub(super) fn draw(
 }
 
 pub(super) fn legend(
-    _telling: &Telling,
-    _step: usize,
-    _panel: ClusterPanel,
-    _until: Time,
+    telling: &Telling,
+    step: usize,
+    panel: ClusterPanel,
+    until: Time,
 ) -> Vec<LegendEntry> {
-    Vec::new()
+    match panel {
+        ClusterPanel::Brokers => brokers::legend(&telling.timelines(step), until),
+        ClusterPanel::Health => health::legend(&telling.timelines(step), until),
+        _ => Vec::new(),
+    }
 }

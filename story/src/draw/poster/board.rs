@@ -94,7 +94,7 @@ impl Board<'_> {
             } else if place == 0 {
                 self.titled(side, panel, area);
             } else {
-                let aside = area.cut_right(if panels[0] == Panel::Stage { 290.0 } else { 340.0 });
+                let aside = area.cut_right(if panels[0].is_stage() { 290.0 } else { 340.0 });
                 area.cut_right(GAP);
                 self.titled(side, panel, aside);
             }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use partiscope_sim::scenario::MemberIndex;
+use partiscope_sim::scenario::cluster::Node;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::What;
 
 use super::rows::{self, Row};
-use super::{arrow_words, heartbeat_words};
+use super::{arrow_words, cluster, heartbeat_words};
 use crate::draw::Scene;
 use crate::draw::poster::{Moment, Subject};
 use crate::explain::tags;
@@ -34,33 +35,78 @@ pub fn mermaid(subject: &Subject, steps: RangeInclusive<usize>) -> Vec<(usize, S
         if telling.sides.len() > 1 {
             title = format!("{title} · {}", subject.side_name(side));
         }
-        Some((side, diagram(&subject.scene(side, moment), told, &title)))
+        let scene = subject.scene(side, moment);
+        let (participants, body) = if telling.is_about_cluster(last) {
+            of_cluster(&scene, told)
+        } else {
+            of_group(&scene, told)
+        };
+        let mut head = format!("sequenceDiagram\n    title {}", plain(&title));
+        for (id, name) in participants {
+            head += &format!("\n    participant {id} as {}", plain(&name));
+        }
+        Some((side, head + &body))
     };
     (0..telling.sides.len()).filter_map(of_side).collect()
 }
 
-/// The rows that come after `told`.
-fn diagram(scene: &Scene, told: Option<Time>, title: &str) -> String {
-    let mut rows = rows::latest(scene, usize::MAX);
+/// Each participant's id and name, and the statements about them.
+type Diagram = (Vec<(String, String)>, String);
+
+/// The rows that come after `told`. What does not fit is owned up to in a note over `last`.
+fn body<Row>(
+    scene: &Scene,
+    mut rows: Vec<(Time, Row)>,
+    told: Option<Time>,
+    last: &str,
+    mut statement: impl FnMut(&Row) -> (String, String),
+) -> String {
     rows.retain(|(at, _)| Some(*at) > told);
-    let (mut members, mut body) = (BTreeSet::new(), String::new());
+    let mut body = String::new();
     for (index, (at, row)) in rows.iter().enumerate() {
         if body.len() > MOST_BYTES {
             let rest = scene.language.count("picture.left-out", (rows.len() - index) as u64);
-            body += &format!("\n    Note over {COORDINATOR}: {}", plain(&rest));
+            body += &format!("\n    Note over {last}: {}", plain(&rest));
             break;
         }
-        let (member, statement, words) = statement(scene, row);
-        members.extend(member);
+        let (statement, words) = statement(row);
         body += &format!("\n    {statement}: {} {}", precise_clock(*at), plain(&words));
     }
-    let mut head = format!("sequenceDiagram\n    title {}", plain(title));
-    for member in members {
-        head +=
-            &format!("\n    participant m{member} as {}", plain(scene.side.member_name(member)));
-    }
-    let coordinator = plain(&scene.language.say("stage.coordinator"));
-    format!("{head}\n    participant {COORDINATOR} as {coordinator}{body}")
+    body
+}
+
+fn of_group(scene: &Scene, told: Option<Time>) -> Diagram {
+    let mut members = BTreeSet::new();
+    let body = body(scene, rows::latest(scene, usize::MAX), told, COORDINATOR, |row| {
+        let (member, statement, words) = statement(scene, row);
+        members.extend(member);
+        (statement, words)
+    });
+    let member = |member| (format!("m{member}"), scene.side.member_name(member).to_owned());
+    let coordinator = (COORDINATOR.to_owned(), scene.language.say("stage.coordinator"));
+    (members.into_iter().map(member).chain([coordinator]).collect(), body)
+}
+
+fn of_cluster(scene: &Scene, told: Option<Time>) -> Diagram {
+    let nodes = cluster::participants(scene);
+    let id = |node: Option<Node>| {
+        let place = nodes.iter().position(|&known| Some(known) == node);
+        format!("n{}", place.unwrap_or(nodes.len() - 1))
+    };
+    let body = body(scene, cluster::rows(scene, usize::MAX), told, &id(None), |row| match row {
+        cluster::Row::Routine(words) => (format!("Note over n0,{}", id(None)), words.clone()),
+        cluster::Row::Note { event, text } => {
+            let node = cluster::subject(&scene.side.events()[*event].what);
+            (format!("Note over {}", id(node)), text.clone())
+        }
+        cluster::Row::Message { envelope, lost, .. } => {
+            let line = if envelope.body.is_request() { "-" } else { "--" };
+            let (from, to) = (id(Some(envelope.from)), id(Some(envelope.to)));
+            let arrow = format!("{from}{line}{}{to}", if *lost { "x" } else { ">>" });
+            (arrow, cluster::arrow_words(scene, envelope))
+        }
+    });
+    (nodes.iter().map(|&node| (id(Some(node)), scene.side.node_name(node))).collect(), body)
 }
 
 /// Whom a row concerns, what Mermaid should draw, and its words.

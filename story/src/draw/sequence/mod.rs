@@ -1,5 +1,6 @@
 //! A sequence diagram of the latest messages. Routine heartbeats fold into one row.
 
+pub(super) mod cluster;
 mod mermaid;
 mod rows;
 
@@ -12,7 +13,7 @@ pub use self::mermaid::mermaid;
 use self::rows::{Heartbeats, Row};
 use super::canvas::Canvas;
 use super::geometry::{point, polyline};
-use super::{Area, Drawing, Form, Label, Scene, Tone};
+use super::{Area, Drawing, Form, Label, Point, Scene, Tone};
 use crate::explain::{gist, is_alarming, message_label, sentence, tags};
 use crate::side::Side;
 use crate::text::precise_clock;
@@ -51,7 +52,7 @@ pub fn draw(scene: &Scene, frame: Area, selected: Option<EventId>) -> Drawing {
         stopped_members(&mut canvas, side, &lines, area, *at);
         let event = match row {
             Row::Heartbeats(run) => {
-                heartbeats(&mut canvas, scene, run, area);
+                band(&mut canvas, heartbeat_words(scene, run), area);
                 continue;
             }
             Row::Message { event, message, progress, lost } => {
@@ -63,18 +64,30 @@ pub fn draw(scene: &Scene, frame: Area, selected: Option<EventId>) -> Drawing {
                 *event
             }
         };
-        let time = stamp(*at);
-        if time.text != last_stamp {
-            last_stamp.clone_from(&time.text);
-            canvas.text(Tone::Soft, area.at(0.0, 0.6), time);
-        }
-        if selected == Some(event) {
-            canvas.rect("selection", Tone::Accent, area, 5.0);
-        }
-        let name = sentence(side, event, scene.language);
-        canvas.add("target", Tone::Accent, Form::Target { area, event, name });
+        selectable(&mut canvas, scene, (*at, event), area, selected, &mut last_stamp);
     }
     canvas.finish(scene.language.say("panel.messages"))
+}
+
+/// Gives a row its time, unless the row before has the same, and makes it a button.
+fn selectable(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    (at, event): (Time, EventId),
+    area: Area,
+    selected: Option<EventId>,
+    last_stamp: &mut String,
+) {
+    let time = stamp(at);
+    if time.text != *last_stamp {
+        last_stamp.clone_from(&time.text);
+        canvas.text(Tone::Soft, area.at(0.0, 0.6), time);
+    }
+    if selected == Some(event) {
+        canvas.rect("selection", Tone::Accent, area, 5.0);
+    }
+    let name = sentence(scene.side, event, scene.language);
+    canvas.add("target", Tone::Accent, Form::Target { area, event, name });
 }
 
 /// To a tenth of a second.
@@ -132,14 +145,11 @@ fn heartbeat_words(scene: &Scene, run: &Heartbeats) -> String {
     parts.join(" · ")
 }
 
-fn heartbeats(canvas: &mut Canvas, scene: &Scene, run: &Heartbeats, row: Area) {
+/// Routine traffic, folded into one row.
+fn band(canvas: &mut Canvas, words: String, row: Area) {
     let band = row.inset(0.0, 2.5);
     canvas.rect("band", Tone::Soft, band, 6.0);
-    canvas.text(
-        Tone::Soft,
-        band.centre(),
-        Label::new(heartbeat_words(scene, run)).centred().fit(band.width - 8.0),
-    );
+    canvas.text(Tone::Soft, band.centre(), Label::new(words).centred().fit(band.width - 8.0));
 }
 
 fn arrow_words(scene: &Scene, message: &Message) -> String {
@@ -159,22 +169,13 @@ fn arrow(
     let y = row.bottom() - 5.0;
     let (member, coordinator) =
         (point(lines.of(message.header.member), y), point(lines.coordinator, y));
-    let (from, to, back) =
-        if message.is_request() { (member, coordinator, -6.0) } else { (coordinator, member, 6.0) };
+    let ends = if message.is_request() { [member, coordinator] } else { [coordinator, member] };
     let tone = if lost || message.error().is_some() {
         Tone::Pause
     } else {
         Tone::Member(message.header.member)
     };
-    let tip = from.towards(to, if lost { progress.min(0.5) } else { progress });
-    canvas.line(if message.is_request() { "stroke" } else { "stroke dashed" }, tone, &[from, tip]);
-    let head = if lost {
-        polyline(&[tip.shifted(-3.5, -3.5), tip.shifted(3.5, 3.5)])
-            + &polyline(&[tip.shifted(-3.5, 3.5), tip.shifted(3.5, -3.5)])
-    } else {
-        polyline(&[tip.shifted(back, -3.5), tip, tip.shifted(back, 3.5)])
-    };
-    canvas.path("stroke", tone, head);
+    shaft(canvas, tone, ends, message.is_request(), (progress, lost));
     let label = Label::new(arrow_words(scene, message)).mono().ending();
     canvas.styled_text(
         "label haloed",
@@ -182,6 +183,26 @@ fn arrow(
         coordinator.shifted(-9.0, -9.0),
         label.fit(coordinator.x - lines.first),
     );
+}
+
+/// An arrow that has come so far. A lost one ends in a cross.
+fn shaft(
+    canvas: &mut Canvas,
+    tone: Tone,
+    [from, to]: [Point; 2],
+    is_request: bool,
+    (progress, lost): (f32, bool),
+) {
+    let back = if from.x < to.x { -6.0 } else { 6.0 };
+    let tip = from.towards(to, if lost { progress.min(0.5) } else { progress });
+    canvas.line(if is_request { "stroke" } else { "stroke dashed" }, tone, &[from, tip]);
+    let head = if lost {
+        polyline(&[tip.shifted(-3.5, -3.5), tip.shifted(3.5, 3.5)])
+            + &polyline(&[tip.shifted(-3.5, 3.5), tip.shifted(3.5, -3.5)])
+    } else {
+        polyline(&[tip.shifted(back, -3.5), tip, tip.shifted(back, 3.5)])
+    };
+    canvas.path("stroke", tone, head);
 }
 
 fn note(canvas: &mut Canvas, lines: &Lifelines, row: Area, what: &What, text: &str) {
@@ -195,7 +216,11 @@ fn note(canvas: &mut Canvas, lines: &Lifelines, row: Area, what: &What, text: &s
         _ => (rightmost, Tone::Accent),
     };
     let tone = if is_alarming(what) { Tone::Pause } else { tone };
-    let area = Area { x, width, ..row.inset(0.0, 3.0) };
+    chip(canvas, tone, label, row, x);
+}
+
+fn chip(canvas: &mut Canvas, tone: Tone, label: Label, row: Area, x: f32) {
+    let area = Area { x, width: label.width() + 12.0, ..row.inset(0.0, 3.0) };
     canvas.rect("chip", tone, area, 5.0);
     canvas.text(tone, area.centre(), label.centred());
 }

@@ -10,6 +10,7 @@ mod tall;
 mod wide;
 
 use self::cast::Cast;
+pub(super) use self::props::wrap;
 use super::canvas::Canvas;
 use super::{Area, Drawing, Scene};
 

@@ -130,7 +130,7 @@ pub(super) fn flight(
 }
 
 /// Breaks a name such as REBALANCE_IN_PROGRESS or ConsumerGroupHeartbeat between its words.
-fn wrap(name: &str, width: f32) -> Vec<Label> {
+pub(in crate::draw) fn wrap(name: &str, width: f32) -> Vec<Label> {
     let mut lines: Vec<Label> = Vec::new();
     let letters: Vec<_> = name.chars().collect();
     let words =

@@ -14,7 +14,7 @@ use crate::draw::{Area, Axis, Drawing, Label, LegendEntry, Scene, Tone};
 use crate::timeline::Timeline;
 
 /// Past this many, the lanes add up to one band.
-const MOST_LANES: usize = 16;
+pub(super) const MOST_LANES: usize = 16;
 
 /// The height that the lanes would like, with their ruler.
 pub fn height(partitions: usize, axis: &Axis) -> f32 {
@@ -29,7 +29,11 @@ pub fn height(partitions: usize, axis: &Axis) -> f32 {
 
 /// The margins left and right of the axis, which a scrubber must share.
 pub fn margins(side: &Timeline) -> (f32, f32) {
-    let named = side.partitions.iter().filter(|_| !is_band(side));
+    margins_for(side, &side.partitions)
+}
+
+pub(super) fn margins_for(side: &Timeline, partitions: &[Partition]) -> (f32, f32) {
+    let named = partitions.iter().filter(|_| partitions.len() <= MOST_LANES);
     let widest = named.map(|&partition| lane_label(side, partition).width());
     (widest.fold(22.0, f32::max).min(90.0) + 10.0, 10.0)
 }
@@ -109,9 +113,15 @@ fn plot<'a>(
     (canvas, plot)
 }
 
-fn lane(canvas: &mut Canvas, plot: &Plot, index: usize) {
-    let (side, partition) = (plot.scene.side, plot.scene.side.partitions[index]);
-    let row = plot.area.row(index, side.partitions.len());
+/// Begins an empty lane with its name, and gives the room that it has.
+pub(super) fn track(
+    canvas: &mut Canvas,
+    plot: &Plot,
+    partitions: &[Partition],
+    index: usize,
+) -> Area {
+    let (side, partition) = (plot.scene.side, partitions[index]);
+    let row = plot.area.row(index, partitions.len());
     let bar = row.inset(0.0, (row.height * 0.08).min(2.5));
     canvas.begin("lane", index);
     canvas.rect("lane-track", Tone::Soft, bar, 2.0);
@@ -131,6 +141,12 @@ fn lane(canvas: &mut Canvas, plot: &Plot, index: usize) {
             lane_label(side, partition).fit(plot.area.x - 6.0),
         );
     }
+    bar
+}
+
+fn lane(canvas: &mut Canvas, plot: &Plot, index: usize) {
+    let (side, partition) = (plot.scene.side, plot.scene.side.partitions[index]);
+    let bar = track(canvas, plot, &side.partitions, index);
     let spans =
         || side.spans(partition).filter_map(|(time, span)| Some((plot.visible(time)?, span.state)));
     let stretch = |time: &Range<Time>| Area {
@@ -158,17 +174,23 @@ fn lane(canvas: &mut Canvas, plot: &Plot, index: usize) {
     }
 }
 
-/// Many partitions as one band, of which the paused share is red.
-fn band(canvas: &mut Canvas, plot: &Plot) {
-    let (side, area) = (plot.scene.side, plot.area);
+/// Begins an empty band with its scale.
+pub(super) fn band_ground(canvas: &mut Canvas, plot: &Plot, partitions: usize) {
+    let area = plot.area;
     canvas.begin("band", 0);
     canvas.rect("lane-read", Tone::Soft, area, 2.0);
-    let all = Label::new(side.partitions.len().to_string()).mono().ending();
+    let all = Label::new(partitions.to_string()).mono().ending();
     canvas.text(Tone::Soft, area.at(0.0, 0.0).shifted(-6.0, 6.0), all);
     if plot.place.last && area.height >= 26.0 {
         let none = Label::new("0").mono().ending();
         canvas.text(Tone::Soft, area.at(0.0, 1.0).shifted(-6.0, -6.0), none);
     }
+}
+
+/// Many partitions as one band, of which the paused share is red.
+fn band(canvas: &mut Canvas, plot: &Plot) {
+    let (side, area) = (plot.scene.side, plot.area);
+    band_ground(canvas, plot, side.partitions.len());
     // The worst in each column of pixels, so that however short a pause is, it shows.
     let mut columns = vec![0; area.width.max(1.0) as usize];
     let ends = side.census.iter().skip(1).map(|next| next.from).chain([side.duration()]);
@@ -179,14 +201,19 @@ fn band(canvas: &mut Canvas, plot: &Plot) {
             *worst = census.paused.max(*worst);
         }
     }
+    canvas.path("gap-thin", Tone::Pause, skyline(area, &columns, side.partitions.len()));
+}
+
+/// The outline of a count for each column of pixels, where `all` reaches the top.
+pub(super) fn skyline(area: Area, columns: &[usize], all: usize) -> String {
     let (mut outline, mut x) = (vec![area.at(0.0, 1.0)], area.x);
     for level in columns.chunk_by(|one, next| one == next) {
-        let y = area.at(0.0, 1.0 - level[0] as f32 / side.partitions.len() as f32).y;
+        let y = area.at(0.0, 1.0 - level[0] as f32 / all as f32).y;
         outline.extend([point(x, y), point(x + level.len() as f32, y)]);
         x += level.len() as f32;
     }
     outline.push(point(x, area.bottom()));
-    canvas.path("gap-thin", Tone::Pause, polyline(&outline));
+    polyline(&outline)
 }
 
 fn describe(scene: &Scene<Timeline>) -> String {

@@ -1,5 +1,6 @@
 //! Diagrams of the whole run on one time axis, with a ruler around them and a playhead.
 
+pub mod health;
 pub mod lag;
 pub mod lanes;
 pub mod pick;
