@@ -83,3 +83,13 @@ fn what_is_not_there_is_named() {
         assert!((status, out.as_str()) == (2, "") && err.contains(complaint), "{err}");
     }
 }
+
+#[test]
+fn mermaid_draws_a_clusters_nodes() {
+    let text = printed(partiscope(&["mermaid", "--lesson", "broker-failover"], ""));
+    assert!(
+        text.contains("participant n0 as shop") && text.contains("n4 as controller-1"),
+        "{text}"
+    );
+    assert!(text.lines().any(|it| it.contains("n2->>n4") && it.contains("BrokerRegistration")));
+}
