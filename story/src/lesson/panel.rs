@@ -78,6 +78,10 @@ impl Panel {
         matches!(self, Self::Stage | Self::Cluster(ClusterPanel::Brokers))
     }
 
+    pub fn needs_group(self) -> bool {
+        !matches!(self, Self::Cluster(_) | Self::Messages)
+    }
+
     /// Whether it spans the whole run on a time axis, and so is the scrubber too.
     pub fn is_timed(self) -> bool {
         matches!(self, Self::Lanes | Self::Lag | Self::Cluster(ClusterPanel::Health))

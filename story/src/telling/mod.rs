@@ -14,6 +14,7 @@ pub use caption::{Caption, Choice, Question};
 pub use facts::Facts;
 pub use glide::Glide;
 pub use locate::Instant;
+use partiscope_sim::FULL;
 use partiscope_sim::document::Error;
 use partiscope_sim::expect::Unmet;
 use partiscope_sim::run::{Options, Run};
@@ -91,6 +92,15 @@ impl Telling {
             let mut cast = named.collect::<Result<Vec<_>, _>>()?;
             if cast.is_empty() {
                 cast.extend(0..self.sides.len());
+            }
+            let lacks_group = |&side: &usize| self.sides[side].scenario.groups.is_empty();
+            if let Some(panel) = step.panels.iter().find(|panel| panel.needs_group())
+                && FULL
+                && cast.iter().any(lacks_group)
+            {
+                let message =
+                    format!("`{}` shows a group, and the scenario has none", panel.name());
+                return Err(Error::new(anchor.line, message));
             }
             self.casts.push(cast);
         }

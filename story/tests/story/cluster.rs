@@ -1,12 +1,13 @@
 //! A cluster's stage, health lanes and messages, in lessons and in scenarios that tell themselves.
 
 use std::fs;
+use std::rc::Rc;
 
 use partiscope_sim::time::Time;
 use partiscope_story::draw::{Area, Drawing, Point, Scene, Shape};
 use partiscope_story::explain::envelope;
 use partiscope_story::incident::target_at;
-use partiscope_story::lesson::{ClusterPanel, Panel};
+use partiscope_story::lesson::{ClusterPanel, Lesson, Panel};
 use partiscope_story::narrate;
 use partiscope_story::telling::Telling;
 use partiscope_story::text::Language;
@@ -163,4 +164,12 @@ fn a_broker_can_be_pointed_at() {
     let name =
         |y| target_at(&telling.sides[0], BROKERS, &stage, Point { x: 700.0, y }).unwrap().0.name;
     assert_eq!([70.0, 170.0, 270.0].map(name), ["broker-1", "broker-2", "broker-3"]);
+}
+
+#[test]
+fn a_groups_panel_is_refused_without_a_group() {
+    let script = "show = ['stage']\nsteps = [{ id = 'one', at = '1s' }]";
+    let lesson = Rc::new(Lesson::read(script, ISOLATED_LEADER).unwrap());
+    let error = Telling::new(lesson, Vec::new()).unwrap_err().to_string();
+    assert!(error.contains("`stage` shows a group, and the scenario has none"), "{error}");
 }

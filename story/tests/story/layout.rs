@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use partiscope_story::audit::Edition;
-use partiscope_story::draw::{Area, Arrangement, Drawing, Form, Scene, stage};
+use partiscope_story::draw::{Area, Arrangement, Drawing, Form, Scene};
 use partiscope_story::lesson::{Lesson, Panel};
 use partiscope_story::telling::Telling;
 use partiscope_story::text::Language;
@@ -130,7 +130,7 @@ pub fn faults_in(name: &str, telling: &Telling, languages: &[Language]) -> Vec<S
 fn a_spoilt_drawing_is_noticed() {
     let ((_, telling), language) = (openings().next().unwrap(), Language::default());
     let (scene, frame) = (scenes(&telling, 0, &language).next().unwrap(), area((609, 306)));
-    let mut drawing = stage::draw(&scene, frame);
+    let mut drawing = draw(&telling, 0, &scene, telling.panels(0)[0], frame);
     drawing.shapes.retain(|shape| shape.text().is_some());
     drawing.shapes.push(drawing.shapes[0].clone());
     for (shape, x) in drawing.shapes[1..].iter_mut().zip([-50.0, f32::NAN]) {
