@@ -11,6 +11,8 @@ pub mod recording;
 pub mod view;
 
 #[cfg(feature = "tools")]
+pub mod access;
+#[cfg(feature = "tools")]
 pub mod assignors;
 #[cfg(feature = "tools")]
 pub mod keys;

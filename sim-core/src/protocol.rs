@@ -179,6 +179,8 @@ pub enum Exception {
     NoOffsetForPartition,
     OffsetOutOfRange,
     Timeout,
+    TopicAuthorization,
+    GroupAuthorization,
 }
 
 impl Api {
@@ -237,12 +239,14 @@ impl ErrorCode {
 }
 
 impl Exception {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
         Self::CommitFailed,
         Self::RebalanceInProgress,
         Self::NoOffsetForPartition,
         Self::OffsetOutOfRange,
         Self::Timeout,
+        Self::TopicAuthorization,
+        Self::GroupAuthorization,
     ];
 
     pub fn name(self) -> &'static str {
@@ -252,6 +256,8 @@ impl Exception {
             Self::NoOffsetForPartition => "NoOffsetForPartitionException",
             Self::OffsetOutOfRange => "OFFSET_OUT_OF_RANGE",
             Self::Timeout => "TimeoutException",
+            Self::TopicAuthorization => "TopicAuthorizationException",
+            Self::GroupAuthorization => "GroupAuthorizationException",
         }
     }
 }

@@ -7,20 +7,21 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use partiscope_conformance::tools::catalogue::{self, Run};
 use partiscope_conformance::tools::{recorder, report};
-use partiscope_conformance::{assignors, keys};
+use partiscope_conformance::{access, assignors, keys};
 
 /// A name that stands for problems put to Kafka's own classes, and what records their answers.
 type Oracle = (&'static str, fn() -> Result<()>);
 
-const ORACLES: &[Oracle] = &[("assignors", assignors::record), ("keys", keys::record)];
+const ORACLES: &[Oracle] =
+    &[("assignors", assignors::record), ("keys", keys::record), ("access", access::record)];
 const TAKES: usize = 3;
 
 /// Plays scenarios on real Kafka, writes their recordings, and compares the simulator with them.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask record")]
 struct Arguments {
-    /// A run (join.eager), all variants of a file (join), any scenario file, `assignors` or `keys`
-    /// [default: everything]
+    /// A run (join.eager), all variants of a file (join), any scenario file, `assignors`, `keys`
+    /// or `access` [default: everything]
     #[arg(value_name = "NAME|FILE")]
     wanted: Vec<String>,
     /// How many takes play at once. One on a cluster counts as five

@@ -76,7 +76,7 @@ impl History {
                         self.note_state(at, change.partition, &change.after);
                     }
                 }
-                Record::Changed(_) | Record::Created(..) => {}
+                _ => {}
             },
             _ => {}
         }

@@ -42,6 +42,8 @@ fn refuse_unplayed(scenario: &Scenario, setup: &ClusterSetup) -> Result<()> {
         ("`groups` on a cluster", !scenario.groups.is_empty()),
         ("`combined` nodes", setup.combined),
         ("`racks`", !setup.racks.is_empty()),
+        ("an authorizer or quotas", !setup.access.is_unused()),
+        ("another version, or ZooKeeper", setup.versions != Default::default()),
         ("an added broker", setup.all_brokers > setup.brokers),
         ("a topic's `rate` on a cluster", topics.iter().any(|it| it.records_per_kilosecond > 0)),
         (

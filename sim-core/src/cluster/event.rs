@@ -4,13 +4,16 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::acl::{Operation, Resource, Ruling};
 use super::message::{Envelope, ErrorCode};
 use super::metadata::Record;
+use super::upgrade::{Phase, Refusal, Software};
 use crate::log::{Cleaning, Expiry};
 use crate::partition::Partition;
 use crate::scenario::GroupIndex;
 use crate::scenario::cluster::{
-    Admin, BrokerIndex, ControllerIndex, Mishap, Node, NodeFault, NodeRoll, ProducerIndex,
+    Admin, BrokerIndex, ClientIndex, ControllerIndex, Mishap, Node, NodeFault, NodeRoll,
+    ProducerIndex,
 };
 use crate::time::Time;
 
@@ -42,6 +45,30 @@ pub enum ClusterEvent {
     Gauges(Gauges),
     /// The broker that serves a group as its coordinator, or none.
     Coordinator(GroupIndex, Option<BrokerIndex>),
+    Operations(OperationsEvent),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum OperationsEvent {
+    /// Traced only when the ruling is not the last one for this client and resource.
+    Ruled {
+        client: ClientIndex,
+        operation: Operation,
+        resource: Resource,
+        ruling: Ruling,
+    },
+    /// Rates are bytes a second. After a producer's first, traced only with routine messages.
+    Throttled {
+        broker: BrokerIndex,
+        producer: ProducerIndex,
+        delay: Time,
+        rate: u64,
+        quota: u64,
+    },
+    /// A roll is about to start the node with other software.
+    Installed(Node, Software),
+    Entered(Phase),
+    Refused(Refusal),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -16,13 +16,14 @@ use super::metadata::{Entry, Image, Registration};
 use super::meter::Meter;
 use super::producer::Producer;
 use super::traffic::Traffic;
+use super::upgrade::Upgrade;
 use super::view::Life;
 use super::{Actors, Cluster};
 use crate::env::Env;
 use crate::group::offsets_partition;
 use crate::partition::{Partition, PerPartition};
 use crate::scenario::Scenario;
-use crate::scenario::cluster::{ClusterSetup, Node};
+use crate::scenario::cluster::{ClusterSetup, Node, founding_rules};
 use crate::time::Time;
 
 /// `offsets.topic.replication.factor`, where there are that many brokers.
@@ -65,6 +66,7 @@ impl Cluster {
             controllers: (0..setup.controllers).map(controller).collect(),
             producers: setup.producers.iter().enumerate().map(producer).collect(),
             operator: Default::default(),
+            upgrade: Upgrade::new(&setup),
             traffic: Traffic::new(&scenario.topics),
             held: Vec::new(),
             stopping: Vec::new(),
@@ -89,7 +91,8 @@ impl Cluster {
             .map(|number| Partition { topic: setup.topics.len(), number });
         let coordinators =
             offsets.map(|partition| entry.image.partitions[partition].leader).collect();
-        let mut cluster = Self { setup, commons, actors, coordinators, news: Vec::new() };
+        let mut cluster =
+            Self { setup, commons, actors, coordinators, acls_shown: None, news: Vec::new() };
         env.tracer.cause = None;
         cluster.step(env, &mut |actors, cx| {
             actors.brokers[..cx.setup.brokers]
@@ -105,7 +108,13 @@ impl Cluster {
 fn first_image(scenario: &Scenario, setup: &ClusterSetup) -> Image {
     let mut brokers = vec![None; setup.all_brokers];
     brokers[..setup.brokers].fill(Some(Registration::default()));
-    let mut image = Image { brokers, partitions: PerPartition::new(setup.topics.len() + 1) };
+    let mut image = Image {
+        brokers,
+        partitions: PerPartition::new(setup.topics.len() + 1),
+        acls: founding_rules(&setup.access.acls).collect(),
+        quotas: founding_rules(&setup.access.quotas).collect(),
+        version: setup.versions.metadata,
+    };
     let add = |image: &mut Image, topic, replicas| {
         let state = Rc::new(placement::new_partition(image, replicas).unwrap_or_default());
         image.partitions.grow(topic, image.partitions.count(topic) + 1, || state.clone());

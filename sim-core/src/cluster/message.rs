@@ -22,6 +22,8 @@ pub enum Body {
     Produced {
         connection: u32,
         results: Vec<ProduceResult>,
+        /// The broker reads nothing from this connection for so long (KIP-219).
+        throttle: Time,
     },
     /// The broker has closed the connection.
     Closed {
@@ -195,11 +197,13 @@ pub enum ErrorCode {
     InvalidUpdateVersion,
     IneligibleReplica,
     DuplicateBrokerRegistration,
+    TopicAuthorizationFailed,
+    TransactionalIdAuthorizationFailed,
 }
 
 impl ErrorCode {
     /// In the order above.
-    pub const NAMES: [&str; 18] = [
+    pub const NAMES: [&str; 20] = [
         "NOT_LEADER_OR_FOLLOWER",
         "NOT_ENOUGH_REPLICAS",
         "NOT_ENOUGH_REPLICAS_AFTER_APPEND",
@@ -218,6 +222,8 @@ impl ErrorCode {
         "INVALID_UPDATE_VERSION",
         "INELIGIBLE_REPLICA",
         "DUPLICATE_BROKER_REGISTRATION",
+        "TOPIC_AUTHORIZATION_FAILED",
+        "TRANSACTIONAL_ID_AUTHORIZATION_FAILED",
     ];
 
     pub fn name(self) -> &'static str {

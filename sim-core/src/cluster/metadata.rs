@@ -4,7 +4,7 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use crate::partition::{Partition, PerPartition};
-use crate::scenario::cluster::BrokerIndex;
+use crate::scenario::cluster::{BrokerIndex, Release};
 use crate::time::Time;
 use crate::trace::EventId;
 
@@ -14,6 +14,11 @@ pub struct Image {
     pub brokers: Vec<Option<Registration>>,
     /// After the scenario's topics comes `__consumer_offsets`, with one partition for each group.
     pub partitions: PerPartition<Rc<PartitionState>>,
+    /// The numbers of the scenario's ACLs and quotas that are in force, oldest first.
+    pub acls: Rc<[usize]>,
+    pub quotas: Rc<[usize]>,
+    /// `metadata.version`.
+    pub version: Release,
 }
 
 impl Image {
@@ -106,6 +111,10 @@ pub enum Record {
     Stopping(BrokerIndex),
     Created(Partition, Rc<PartitionState>),
     Changed(PartitionChange),
+    /// By its number in the scenario, like `Quota`.
+    Acl(usize),
+    Quota(usize),
+    Version(Release),
 }
 
 #[derive(Clone, Debug, PartialEq)]

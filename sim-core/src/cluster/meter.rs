@@ -5,6 +5,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::acl::{Resource, Ruling};
 use super::event::{Condition, Health};
 use super::message::{ErrorCode, RequestTimes};
 use super::metadata::Election;
@@ -12,7 +13,7 @@ use super::summary::{ClusterSummary, ProducerSummary};
 use crate::log::{Chunk, ReplicaLog};
 use crate::partition::{Partition, PerPartition};
 use crate::ranges::Ranges;
-use crate::scenario::cluster::{BrokerIndex, ClusterSetup, ProducerIndex};
+use crate::scenario::cluster::{BrokerIndex, ClientIndex, ClusterSetup, ProducerIndex};
 use crate::time::Time;
 
 /// With `acks=0`, a record that is not in the log this long after it was sent counts as lost.
@@ -27,6 +28,8 @@ pub(super) struct Meter {
     /// For each broker: how many requests it has answered, and their times summed.
     pub requests: Vec<(u64, RequestTimes)>,
     pub without_controller_since: Option<Time>,
+    /// The authorizer's latest word on each.
+    pub rulings: BTreeMap<(ClientIndex, Resource), Ruling>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -169,6 +172,7 @@ impl Meter {
             partitions: PerPartition::new(setup.topics.len() + 1),
             requests: vec![Default::default(); setup.all_brokers],
             without_controller_since: None,
+            rulings: BTreeMap::new(),
         }
     }
 

@@ -1,12 +1,16 @@
 //! Brokers, controllers and producers. They share the world's clock, agenda and trace with the
 //! groups, and `publish` is where the two meet.
 
+pub mod acl;
 pub mod event;
 pub mod message;
 pub mod metadata;
+pub mod quota;
 pub mod summary;
+pub mod upgrade;
 pub mod view;
 
+mod access;
 mod broker;
 mod context;
 mod controller;
@@ -35,6 +39,7 @@ use self::producer::Producer;
 pub(crate) use self::publish::News;
 use self::traffic::Traffic;
 pub use self::transactions::Outcome;
+use self::upgrade::Upgrade;
 use crate::env::Env;
 pub use crate::log::{
     Chunk, Cleaning, Content, Expiry, Origin, ReplicaLog, Segment, Sequence, TransactionId,
@@ -49,6 +54,8 @@ pub(crate) struct Cluster {
     actors: Actors,
     /// For each group, the broker that serves it.
     coordinators: Vec<Option<BrokerIndex>>,
+    /// How many ACLs the groups have been held to.
+    acls_shown: Option<usize>,
     /// What the groups have yet to be told.
     pub news: Vec<News>,
 }
@@ -60,6 +67,7 @@ struct Actors {
     controllers: Vec<Controller>,
     producers: Vec<Producer>,
     operator: Operator,
+    upgrade: Upgrade,
     traffic: Traffic,
     /// What came for nodes while they were frozen.
     held: Vec<(Node, Alarm)>,
@@ -73,6 +81,7 @@ impl Cluster {
         first(&mut self.actors, &mut cx);
         self.actors.let_stopping_nodes_exit(&mut cx);
         if cx.commons.stirred {
+            self.actors.upgrade.settle(&mut cx);
             self.actors.submit_requests(&mut cx);
         }
         self.actors.land_waiting_records(&mut cx);
@@ -179,6 +188,7 @@ impl Actors {
             ClusterVerb::Begin(fault, node) => self.begin_fault(cx, node, fault),
             ClusterVerb::End(fault, node) => self.end_fault(cx, node, fault),
             ClusterVerb::Roll(roll) => self.begin_roll(cx, roll),
+            ClusterVerb::Provision(wanted) => self.upgrade.provision(cx, wanted),
             ClusterVerb::Admin(ref request) => self.ask(cx, request.clone()),
             ClusterVerb::Rate { producer, records_per_kilosecond } => {
                 self.producers[producer].set_rate(cx, records_per_kilosecond)

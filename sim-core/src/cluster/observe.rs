@@ -47,6 +47,8 @@ impl Cluster {
                 .collect(),
             coordinators: self.coordinators.clone(),
             transactions: commons.transactions.outcomes.clone(),
+            quotas: self.actors.brokers.iter().flat_map(|it| it.quota_views(now)).collect(),
+            upgrade: self.actors.upgrade.view(commons.committed.offset),
         }
     }
 

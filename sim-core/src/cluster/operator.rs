@@ -6,8 +6,9 @@ use alloc::vec::Vec;
 use super::Actors;
 use super::context::{Alarm, Cx};
 use super::event::ClusterEvent;
+use super::upgrade::permitted;
 use super::view::{Life, QuorumRole};
-use crate::scenario::cluster::{Admin, Node, NodeRoll};
+use crate::scenario::cluster::{Admin, Node, NodeRoll, Release};
 use crate::time::Time;
 use crate::trace::EventId;
 
@@ -60,17 +61,20 @@ impl Actors {
         if cx.commons.links.of(Node::Controller(active)).is_frozen() {
             return;
         }
-        for request in self
-            .operator
-            .requests
-            .iter_mut()
-            .filter(|it| it.taken.is_none_or(|(old, _)| old < epoch))
-        {
+        self.operator.requests.retain_mut(|request| {
+            if request.taken.is_some_and(|(old, _)| old >= epoch) {
+                return true;
+            }
             cx.env.tracer.cause = Some(request.event);
-            request.taken = self.controllers[active]
-                .administer(cx, &request.admin)
-                .map(|offset| (epoch, offset));
-        }
+            if let Admin::SetVersion(version) = request.admin
+                && !permitted(cx, self.upgrade.check_metadata_version(cx, version))
+            {
+                return false;
+            }
+            let offset = self.controllers[active].administer(cx, &request.admin);
+            request.taken = offset.map(|offset| (epoch, offset));
+            true
+        });
         let committed = &cx.commons.committed;
         self.operator.requests.retain(|it| {
             it.taken.is_none_or(|taken| taken.0 != committed.epoch || taken.1 > committed.offset)
@@ -118,6 +122,14 @@ impl Actors {
             self.operator.rolls.pop_front();
             return self.advance_roll(cx);
         };
+        // Things may have changed since the roll began, and again while this node was down.
+        if matches!(next, RollStep::Stop | RollStep::Start) && !self.may_roll(cx, plan) {
+            if next == RollStep::Start {
+                self.start(cx, node);
+            }
+            self.operator.rolls.pop_front();
+            return self.advance_roll(cx);
+        }
         let (step, wait) = match next {
             RollStep::Stop => {
                 if plan.kill {
@@ -132,6 +144,8 @@ impl Actors {
             }
             RollStep::AwaitExit => (RollStep::Start, plan.down),
             RollStep::Start => {
+                cx.commons.meter.summary.restarts += 1;
+                self.upgrade.install(cx, node, plan);
                 self.start(cx, node);
                 (RollStep::AwaitHealth, LOOK_INTERVAL * plan.wait.into())
             }
@@ -144,6 +158,16 @@ impl Actors {
         };
         self.operator.rolls[0].next = step;
         cx.set(Alarm::Roll, cx.now() + wait);
+    }
+
+    /// A metadata version that a controller has taken counts, even before it is committed.
+    fn may_roll(&self, cx: &mut Cx, plan: NodeRoll) -> bool {
+        let coming = self.operator.requests.iter().filter_map(|request| match request.admin {
+            Admin::SetVersion(version) => request.taken.and(Some(version)),
+            _ => None,
+        });
+        let metadata = coming.fold(cx.commons.committed.image.version, Release::max);
+        permitted(cx, self.upgrade.check_roll(cx, plan, metadata))
     }
 
     fn is_back(&self, cx: &Cx, node: Node) -> bool {

@@ -28,16 +28,22 @@ pub(crate) enum News {
     Grown {
         topic: TopicIndex,
     },
+    /// The ACLs in force are others than before.
+    Acls,
     /// An unclean election has cut the log back to this offset.
     Retracted(Partition, u64),
 }
 
 impl Cluster {
     pub(super) fn publish(&mut self, env: &mut Env) {
-        let Self { setup, commons, actors, coordinators, news } = self;
+        let Self { setup, commons, actors, coordinators, acls_shown, news } = self;
         let cx = &mut Cx { env, setup, commons };
         if core::mem::take(&mut cx.commons.stirred) {
             grow_topics(cx, actors, news);
+            let acls = cx.commons.committed.image.acls.len();
+            if setup.access.authorizer.is_some() && acls_shown.replace(acls) != Some(acls) {
+                news.push(News::Acls);
+            }
             for (partition, _) in cx.commons.committed.image.clone().partitions.iter() {
                 let health = actors.health(cx, partition);
                 cx.commons.meter.partitions.grow(

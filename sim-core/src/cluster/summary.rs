@@ -22,6 +22,9 @@ pub struct ClusterSummary {
     pub isr_shrinks: u64,
     pub isr_expands: u64,
     pub recompressed: u64,
+    pub denials: u64,
+    pub refused_steps: u64,
+    pub restarts: u64,
     pub gauges: Gauges,
     pub peaks: Gauges,
     pub controller_epoch: u32,
@@ -86,6 +89,7 @@ pub struct ProducerSummary {
     pub visible_time: Time,
     pub longest_wait: Time,
     pub blocked: Time,
+    pub throttled: Time,
     pub errors: LiteMap<&'static str, u64>,
 }
 
@@ -172,6 +176,10 @@ impl ClusterSummary {
             ("records", sum(&|it| it.records)),
             ("bytes", sum(&|it| it.bytes)),
             ("recompressed", Number(self.recompressed)),
+            ("denials", Number(self.denials)),
+            ("throttled_ms", Number(self.producers.iter().map(|it| it.throttled.millis()).sum())),
+            ("restarts", Number(self.restarts)),
+            ("refused_steps", Number(self.refused_steps)),
             ("request_us", request_time(self.request_time)),
         ])
     }
@@ -236,6 +244,7 @@ impl ProducerSummary {
             ("visible_us", Number(self.visible_time.0)),
             ("longest_wait_ms", Number(self.longest_wait.millis())),
             ("blocked_ms", Number(self.blocked.millis())),
+            ("throttled_ms", Number(self.throttled.millis())),
             ("errors", Node::Tally(errors.collect())),
         ])
     }

@@ -6,9 +6,10 @@ use alloc::vec::Vec;
 use super::event::Health;
 use super::metadata::{Entry, PartitionState};
 use super::transactions::Outcome;
+use super::upgrade::{Phase, Software};
 use crate::log::{ReplicaLog, TransactionId};
 use crate::partition::Partition;
-use crate::scenario::cluster::{BrokerIndex, ControllerIndex, NodeFault};
+use crate::scenario::cluster::{BrokerIndex, ControllerIndex, NodeFault, ProducerIndex};
 use crate::time::Time;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,28 @@ pub struct ClusterView {
     pub coordinators: Vec<Option<BrokerIndex>>,
     /// By [`TransactionId`].
     pub transactions: Vec<Outcome>,
+    pub quotas: Vec<QuotaView>,
+    pub upgrade: UpgradeView,
+}
+
+/// One producer that a quota binds, on one broker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct QuotaView {
+    pub broker: BrokerIndex,
+    pub producer: ProducerIndex,
+    /// The bytes a second that the broker measures for all who share its quota.
+    pub rate: u64,
+    pub muted_for: Time,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct UpgradeView {
+    /// For each broker, and then each controller.
+    pub software: Vec<Software>,
+    pub phase: Phase,
+    /// The offset of the newest change of metadata in each store, if it holds any metadata.
+    pub in_zookeeper: Option<u64>,
+    pub in_kraft: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

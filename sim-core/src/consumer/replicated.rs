@@ -1,4 +1,4 @@
-//! What a consumer meets only in a cluster: offsets that are gone, and a coordinator that moves.
+//! What a consumer meets only in a cluster: offsets that are gone, a coordinator that moves, and ACLs.
 
 use super::Consumer;
 use super::fetch::Holding;
@@ -45,6 +45,15 @@ impl Consumer {
     pub fn rewind(&mut self, partition: Partition, end: u64) {
         let held = self.holdings.held.iter_mut().filter(|held| held.partition == partition);
         held.for_each(|held| held.position = held.position.map(|position| position.min(end)));
+    }
+
+    /// Its next `poll()` throws, and the application gives up.
+    pub fn be_barred(&mut self, env: &mut Env, exception: Exception) {
+        if self.fatal.is_none() {
+            self.raise(env, exception);
+            self.fail(env, Exit::Raised(exception));
+            self.nudge(env);
+        }
     }
 
     pub fn find_coordinator(&mut self, env: &mut Env) {

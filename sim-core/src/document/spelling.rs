@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 /// More names than this are no help in an error.
-const MOST_LISTED: usize = 20;
+const MOST_LISTED: usize = 24;
 
 /// The end of an error about `word`: its near miss in `known`, or else all of a short `known`.
 pub fn suggest(word: &str, known: &[&str]) -> String {

@@ -11,8 +11,10 @@ use super::application::{self, Levels};
 use super::roster::{Profile, Roster};
 use super::settings::{self, Settings};
 use super::{
-    BrokerConfig, Group, GroupProtocol, Launch, MigrationPolicy, ShareConfig, Source, Topic, limits,
+    BrokerConfig, Group, GroupProtocol, Launch, MigrationPolicy, ShareConfig, Source, Topic,
+    cluster, limits,
 };
+use crate::FULL;
 use crate::assignor::Assignor;
 use crate::document::{Error, Item, Table, Value, each};
 
@@ -25,7 +27,10 @@ pub(super) fn read(
 ) -> Result<Group, Error> {
     let member_keys = [&application::KEYS[..], &["static", "config"]].concat();
     let table = item.table()?;
-    table.allow_only(&[&["members", "member", "cold", "type"], &member_keys[..]].concat())?;
+    let identity = if FULL { &cluster::CLIENT_KEYS[..] } else { &[] };
+    table.allow_only(
+        &[&["members", "member", "cold", "type"], &member_keys[..], identity].concat(),
+    )?;
     let name = limits::name(item, &item.key)?;
     let shared = settings::CONSUMER.defaults()?.with(&settings::CONSUMER.read(table, ignored)?);
     let group = roster.add_group(name, profile(&[table], shared.clone(), topics)?);

@@ -9,10 +9,11 @@ use crate::expect;
 use crate::sort;
 
 /// Where Kafka's settings are written. `*` is any name, or any place in a list.
-const CONFIGS: [&[&str]; 6] = [
+const CONFIGS: [&[&str]; 7] = [
     &["topics", "*", "config"],
     &["producers", "*", "config"],
     &["cluster", "config"],
+    &["cluster", "authorizer"],
     &["groups", "*", "config"],
     &["groups", "*", "member", "*", "config"],
     &["actions", "*", "config"],

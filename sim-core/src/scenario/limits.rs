@@ -16,6 +16,9 @@ pub const MEMBERS: usize = 5_000;
 pub const BROKERS: usize = 100;
 pub const CONTROLLERS: usize = 9;
 pub const PRODUCERS: usize = 100;
+pub const LISTENERS: usize = 10;
+/// ACLs, quotas or super users.
+pub const RULES: usize = 1_000;
 /// Records a second, from one producer.
 pub const PRODUCER_RATE: u64 = 1_000_000;
 pub const RECORD_BYTES: u64 = 100_000_000;

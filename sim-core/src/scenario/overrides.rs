@@ -31,7 +31,11 @@ pub(super) fn apply(
     let mut layer = nest(path, value)?;
     layers::normalise(&mut layer)?;
     let (section, name) = match *path {
-        [section @ ("topics" | "groups" | "producers" | "actions"), name, ..] => (section, name),
+        [
+            section @ ("topics" | "groups" | "producers" | "actions" | "acls" | "quotas"),
+            name,
+            ..,
+        ] => (section, name),
         _ => {
             variants.iter_mut().for_each(|(_, table)| layers::merge(table, layer.clone()));
             return Ok(());
@@ -94,7 +98,7 @@ fn entries<'a>(root: &'a mut Table, section: &str) -> &'a mut [Item] {
 
 fn label<'a>(entry: &'a Item, section: &str) -> Option<&'a str> {
     match section {
-        "actions" => entry.table().ok()?.get("id")?.text().ok(),
+        "actions" | "acls" | "quotas" => entry.table().ok()?.get("id")?.text().ok(),
         _ => Some(&entry.key),
     }
 }

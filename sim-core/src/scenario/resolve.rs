@@ -33,7 +33,7 @@ pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenar
     if let Some(version) = root.get("version").filter(|item| item.value != Value::Integer(1)) {
         return Err(version.must_be("1"));
     }
-    root.allow_only(&KEYS)?;
+    root.allow_only(&[&KEYS[..], if FULL { &cluster::RULE_KEYS } else { &[] }].concat())?;
     root.require("version")?;
     if let Some(nested) = root.get("variants").or(root.get("captions")) {
         return Err(
@@ -60,7 +60,10 @@ pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenar
     let written = actions::read(root.list("actions")?, &context, cluster.as_mut(), ignored)?;
     let cluster =
         cluster.filter(|_| FULL).map(|reader| reader.finish(&roster)).transpose()?.flatten();
-    let actions = schedule::spell_out(&written, duration, &topics, &mut roster)?;
+    let mut actions = schedule::spell_out(&written, duration, &topics, &mut roster)?;
+    if let Some(cluster) = cluster.as_ref().filter(|_| FULL) {
+        actions = cluster::schedule(&cluster.access, actions);
+    }
 
     let mut scenario = Scenario {
         title: root.optional("title", Item::text)?.map(String::from),

@@ -6,6 +6,7 @@ use super::World;
 use crate::cluster::News;
 use crate::cluster::summary::{ClusterSummary, PartitionSummary};
 use crate::partition::Partition;
+use crate::protocol::ProcessIndex;
 use crate::scenario::GroupIndex;
 
 impl World {
@@ -21,6 +22,7 @@ impl World {
                     self.env.tracer.cause = Some(event);
                     self.move_coordinator(group, serves);
                 }
+                News::Acls => (0..self.consumers.len()).for_each(|process| self.authorize(process)),
                 News::Grown { topic } => self.open_new_partitions(topic),
                 News::Retracted(partition, end) => {
                     self.env
@@ -30,6 +32,15 @@ impl World {
                     self.consumers.iter_mut().for_each(|consumer| consumer.rewind(partition, end));
                 }
             }
+        }
+    }
+
+    pub(super) fn authorize(&mut self, process: ProcessIndex) {
+        let consumer = &mut self.consumers[process];
+        if let Some(cluster) = self.cluster.get_mut().filter(|_| consumer.is_running())
+            && let Some(exception) = cluster.bars(&mut self.env, &self.scenario, &consumer.launch)
+        {
+            consumer.be_barred(&mut self.env, exception);
         }
     }
 

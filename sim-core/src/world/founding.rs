@@ -112,7 +112,8 @@ impl World {
     pub(super) fn start(&mut self, launch: &Launch) {
         self.env.tracer.cause = None;
         self.env.record(What::Member(launch.member, MemberEvent::Started));
-        self.spawn(launch);
+        let process = self.spawn(launch);
+        self.authorize(process);
     }
 
     fn spawn(&mut self, launch: &Launch) -> ProcessIndex {

@@ -89,6 +89,7 @@ impl World {
             world.groups.push(Coordinator::new(&world.env, &world.scenario, group));
             world.found(group);
         }
+        world.hear_cluster();
         world.queue_next_action();
         world.queue_expiry_check(world.scenario.broker.offsets.retention);
         world

@@ -13,8 +13,11 @@ use partiscope_sim::scenario::settings::{
 use partiscope_sim::scenario::{self, limits};
 use partiscope_sim::summary::{GroupSummary, Node};
 
-const PAGE: &str =
-    concat!(include_str!("../../../docs/scenarios.md"), include_str!("../../../docs/cluster.md"));
+const PAGE: &str = concat!(
+    include_str!("../../../docs/scenarios.md"),
+    include_str!("../../../docs/cluster.md"),
+    include_str!("../../../docs/operations.md")
+);
 
 fn row(&Setting { name, kind, default, help }: &Setting) -> String {
     let values = match kind {
@@ -60,6 +63,8 @@ fn the_limits_are_stated() {
         ("Controllers", limits::CONTROLLERS as u64),
         ("Replicas", limits::REPLICAS as u64),
         ("Producers", limits::PRODUCERS as u64),
+        ("Listeners", limits::LISTENERS as u64),
+        ("ACLs, quotas, super users", limits::RULES as u64),
         ("A producer's `rate`", limits::PRODUCER_RATE),
         ("`keys`", limits::KEYS),
         ("`record_bytes`", limits::RECORD_BYTES),

@@ -11,6 +11,12 @@ use super::{comments, open, scrub};
 const PLAIN_VARIANTS: [&str; 8] =
     ["default", "eager", "cooperative", "static", "both", "consumer", "classic", "kip848"];
 
+/// 10.0.0.2, because a client that names no host has the one before it.
+const FIRST_HOST: u32 = 0x0a00_0002;
+/// These mean something to Kafka, or to the format.
+const SPECIAL_NAMES: [&str; 8] =
+    ["*", "<default>", "ANONYMOUS", "10.0.0.1", "PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"];
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Topic,
@@ -20,6 +26,9 @@ enum Kind {
     Producer,
     Transaction,
     Rack,
+    User,
+    Listener,
+    Host,
     Variant,
     Key,
     Payload,
@@ -31,13 +40,17 @@ enum Kind {
 /// declares, or else of the last.
 type Rename<'a> = &'a mut dyn FnMut(&[Kind], &str) -> String;
 
-/// Numbers the topics, groups, members, instance ids, producers, racks, variants and record keys, and
-/// drops the title, comments, captions, action ids, expectations and whatever [`scrub`] does.
+/// Numbers the topics, groups, members, instance ids, producers, racks, users, listeners, hosts,
+/// variants and record keys, and drops the title, comments, captions, ids, expectations and whatever
+/// [`scrub`] does. It refuses a prefixed ACL, which would cover other names than it did.
 ///
 /// New names sort as the old ones did, so assignors break their ties the same way. Random streams
 /// go by name, though, so timers get other phases and figures shift as they do with another `seed`.
 pub fn anonymise(text: &str) -> Result<String, Error> {
     let mut document = open(&comments::without(&scrub(text)?.text, &mut |_| true))?;
+    if has_prefixed_acl(document.as_item()) {
+        return Err(Error::new(None, "names cannot be replaced under an ACL that is `prefixed`"));
+    }
     let mut mentions = Vec::new();
     walk(&mut document.as_item().clone(), &[], &mut |kinds, name| {
         mentions.push((kinds.to_vec(), name.to_owned()));
@@ -55,6 +68,11 @@ pub fn anonymise(text: &str) -> Result<String, Error> {
     Ok(document.to_string().trim_start().to_owned())
 }
 
+fn has_prefixed_acl(item: &Item) -> bool {
+    item.get("prefixed").and_then(Item::as_bool) == Some(true)
+        || tree::children(item).into_iter().any(|(_, child)| has_prefixed_acl(child))
+}
+
 /// The names that must go, sorted.
 struct Names(Vec<(Kind, String)>);
 
@@ -69,7 +87,7 @@ impl Names {
             }
             Kind::Variant => !PLAIN_VARIANTS.contains(&name.as_str()),
             Kind::Word => false,
-            _ => true,
+            _ => !SPECIAL_NAMES.contains(&name.as_str()),
         };
         let mut real: Vec<_> = all.iter().filter(is_real).cloned().collect();
         if real.iter().all(|(kind, name)| *kind != Kind::Member || is_letter(name)) {
@@ -96,6 +114,11 @@ impl Names {
             Kind::Producer => "producer",
             Kind::Transaction => "transaction",
             Kind::Rack => "rack",
+            Kind::User => "user",
+            Kind::Listener => "listener",
+            Kind::Host => {
+                return std::net::Ipv4Addr::from_bits(FIRST_HOST + place as u32).to_string();
+            }
             Kind::Variant => "variant",
             Kind::Key => "key",
             Kind::Payload | Kind::Word => "value",
@@ -129,7 +152,7 @@ fn walk(item: &mut Item, path: &[&str], rename: Rename) {
     if let Some(table) = item.as_table_like_mut() {
         let dropped: &[&str] = match local {
             [] => &["title", "expect", "captions"],
-            ["actions"] => &["id"],
+            ["actions" | "acls" | "quotas"] => &["id"],
             _ => &[],
         };
         dropped.iter().for_each(|key| drop(table.remove(key)));
@@ -146,6 +169,7 @@ fn walk(item: &mut Item, path: &[&str], rename: Rename) {
         ["groups"] => Kind::Group,
         ["groups", _, "member"] => Kind::Member,
         ["producers"] => Kind::Producer,
+        ["cluster", "listeners"] => Kind::Listener,
         ["variants"] => Kind::Variant,
         _ => return,
     };
@@ -164,6 +188,17 @@ fn rename_value(path: &[&str], text: &str, rename: Rename) -> Option<String> {
         return Some(rename(&[Kind::Transaction], text));
     }
     Some(match path {
+        ["producers" | "groups", _, "user"]
+        | ["acls", "allow" | "deny"]
+        | ["quotas", "user"]
+        | ["cluster", "authorizer", ..] => rename(&[Kind::User], text.trim_start_matches("User:")),
+        ["producers" | "groups", _, "listener"] => rename(&[Kind::Listener], text),
+        ["producers" | "groups", _, "host"] | ["acls", "host"] => rename(&[Kind::Host], text),
+        // A producer's name is its client id, unless it has another.
+        ["producers", _, "client_id"] | ["quotas", "client_id"] => rename(&[Kind::Producer], text),
+        ["acls", "topic"] => rename(&[Kind::Topic], text),
+        ["acls", "group"] => rename(&[Kind::Group], text),
+        ["acls", "transactional_id"] => rename(&[Kind::Transaction], text),
         ["cluster", "racks"] => rename(&[Kind::Rack], text),
         ["topics", _, "hot_key"] | ["producers", _, "keys"] => rename(&[Kind::Key], text),
         ["groups", _, "members"] => rename(&[Kind::Member], text),

@@ -9,6 +9,7 @@ use partiscope_sim::scenario::cluster::{BrokerIndex, Node};
 use partiscope_sim::snapshot::Snapshot;
 
 use super::Value;
+use super::operations_facts::operations_fact;
 use crate::figures::cluster::tree_value;
 use crate::side::Side;
 
@@ -18,6 +19,9 @@ pub(super) fn cluster_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> 
     let or_none = |node: Option<Node>| {
         Value::Text(node.map_or("none".to_owned(), |node| side.node_name(node)))
     };
+    if let Some(value) = operations_fact(side, view, parts) {
+        return Some(value);
+    }
     if let Some(partition) = side.partition_named(first) {
         let Some(place) = view.partitions.iter().position(|it| it.partition == partition) else {
             return Some(Value::Missing);

@@ -6,6 +6,7 @@ mod epoch_facts;
 mod facts;
 mod glide;
 mod locate;
+mod operations_facts;
 mod value;
 
 use std::rc::Rc;

@@ -137,3 +137,23 @@ subscribe = ["acme.결제"]
     assert_eq!([&after[0].0, &after[1].0], ["eager", "variant1"]);
     assert!(shape(&before[1].1) == shape(&after[1].1), "{anonymous}");
 }
+
+#[test]
+fn users_and_their_rules_are_renamed_together() {
+    let text = r#"version = 1
+duration = "5s"
+topics.acme-orders.partitions = 1
+cluster = { listeners.acme-door = "SSL", authorizer.super.users = ["User:acme-root"] }
+producers.acme-shop = { topic = "acme-orders", rate = 9, user = "acme-1", host = "192.0.2.7" }
+groups.acme-pay = { members = 1, user = "acme-root", listener = "acme-door" }
+acls = [{ id = "acme", allow = "User:acme-1", operation = "All", topic = "acme-orders", host = "192.0.2.7" }]
+quotas = [{ user = "<default>", client_id = "acme-shop", producer_byte_rate = 200 }]
+"#;
+    let anonymous = edit::anonymise(text).unwrap();
+    assert!(!anonymous.contains("acme") && !anonymous.contains("192."), "{anonymous}");
+    let summary = partiscope_story::narrate::tell(&anonymous).unwrap().sides[0].run.summary.clone();
+    let cluster = summary.cluster.get().unwrap();
+    assert!(cluster.denials == 0 && cluster.producers[0].throttled.0 > 0, "{anonymous}");
+    let prefixed = text.replace("id = \"acme\",", "prefixed = true,");
+    assert!(edit::anonymise(&prefixed).unwrap_err().message.contains("`prefixed`"));
+}

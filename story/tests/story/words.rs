@@ -128,8 +128,9 @@ fn every_tag_and_figure_has_its_phrases_whether_or_not_a_lesson_uses_it() {
     let english = Language::default();
     let keys = events.map(|tag| format!("event.{tag}")).chain(figures);
     // Messages have a general sentence to fall back on, and begin with a capital.
+    let is_family = |tag: &str| tag == "elected" || cluster::operations::FAMILIES.contains(&tag);
     let of_cluster =
-        cluster::all().filter(|tag| *tag != "elected" && !tag.starts_with(char::is_uppercase));
+        cluster::all().filter(|tag| !is_family(tag) && !tag.starts_with(char::is_uppercase));
     let keys = keys.chain(of_cluster.map(|tag| format!("cluster-event.{tag}")));
     assert_none(keys.filter(|key| english.get(key).is_none()));
 }

@@ -1,7 +1,8 @@
 //! One broker. It keeps its lease with the controller (`lifecycle`), acts on the metadata that it
-//! reads (`roles`), leads some replicas (`leader`, `isr`, `requests`), follows others (`follower`),
-//! and tidies their logs (`upkeep`).
+//! reads (`roles`), leads some replicas (`leader`, `isr`, `requests`, `admission`), follows others
+//! (`follower`), and tidies their logs (`upkeep`).
 
+mod admission;
 mod follower;
 mod isr;
 mod leader;
@@ -14,6 +15,7 @@ use alloc::collections::{BTreeMap, VecDeque};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
+use self::admission::Admission;
 use self::follower::Fetcher;
 use self::leader::Session;
 use self::lifecycle::Lease;
@@ -53,6 +55,7 @@ pub(super) struct Memory {
     /// How many such requests it has sent.
     alterations: u32,
     pub server: Server,
+    admission: Admission,
 }
 
 #[derive(Clone, Debug)]

@@ -38,6 +38,8 @@ pub(in crate::cluster) struct Server {
 struct Connection {
     id: u32,
     closed: bool,
+    /// Its client is over its quota, so nothing is read before this.
+    muted_until: Time,
     waiting: VecDeque<(ProduceRequest, Option<EventId>)>,
     serving: Option<Serving>,
 }
@@ -67,6 +69,10 @@ impl Server {
             .map(|it| it.waiting.len() + usize::from(it.serving.is_some()))
             .sum()
     }
+
+    pub fn muted_until(&self, producer: ProducerIndex) -> Time {
+        self.connections.get(&producer).map_or(Time::ZERO, |it| it.muted_until)
+    }
 }
 
 impl Broker {
@@ -93,6 +99,9 @@ impl Broker {
         else {
             return;
         };
+        if connection.muted_until > cx.now() {
+            return cx.set(alarm, connection.muted_until);
+        }
         let Some((request, event)) = connection.waiting.pop_front() else { return };
         io_threads.resize(cx.setup.config.io_threads, Time::ZERO);
         let Some(free_at) = io_threads.iter_mut().min() else { return };
@@ -113,7 +122,7 @@ impl Broker {
     }
 
     pub(super) fn advance_request(&mut self, cx: &mut Cx, producer: ProducerIndex) {
-        let Some(serving) = self.serving(producer) else { return };
+        let Some(serving) = self.serving(producer) else { return self.read_next(cx, producer) };
         cx.env.tracer.cause = serving.event;
         match serving.stage {
             Stage::Handling => {
@@ -143,6 +152,9 @@ impl Broker {
         request: &ProduceRequest,
         batch: &RecordBatch,
     ) -> (Result<u64, ErrorCode>, Option<u32>) {
+        if let Some(error) = self.refusal(cx, producer) {
+            return (Err(error), None);
+        }
         if request.mishap == Some(Mishap::Refuse) {
             return (Err(ErrorCode::KafkaStorageError), None);
         }
@@ -245,8 +257,11 @@ impl Broker {
 
     /// With `acks=0` there is no answer, so an error can only close the connection.
     fn finish_request(&mut self, cx: &mut Cx, producer: ProducerIndex) {
-        let node = self.node();
+        let Some(serving) = self.serving(producer) else { return };
+        let bytes = serving.request.batches.iter().map(|batch| batch.bytes).sum();
+        let (node, throttle) = (self.node(), self.throttle(cx, producer, bytes));
         let Some(connection) = self.memory.server.connections.get_mut(&producer) else { return };
+        connection.muted_until = cx.now() + throttle;
         let Some(Serving { request, times, outcomes, .. }) = connection.serving.take() else {
             return;
         };
@@ -275,7 +290,7 @@ impl Broker {
             cx.send(
                 node,
                 Node::Producer(producer),
-                Body::Produced { connection: request.connection, results },
+                Body::Produced { connection: request.connection, results, throttle },
             );
         }
         self.read_next(cx, producer);

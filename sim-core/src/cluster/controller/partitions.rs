@@ -119,6 +119,16 @@ impl Controller {
             Admin::Grow { topic, partitions } => {
                 met = grow(image, setup, records, topic, partitions)
             }
+            Admin::AddAcl(number) => {
+                records.extend(enact(&mut image.acls, number).map(Record::Acl))
+            }
+            Admin::SetQuota(number) => {
+                records.extend(enact(&mut image.quotas, number).map(Record::Quota))
+            }
+            Admin::SetVersion(version) => {
+                let changes = core::mem::replace(&mut image.version, version) != version;
+                records.extend(changes.then_some(Record::Version(version)));
+            }
             Admin::Elect { topic, partition: only, unclean } => {
                 let wish = if unclean { Wish::Unclean } else { Wish::Preferred };
                 for number in (0..image.partitions.count(topic))
@@ -139,6 +149,14 @@ impl Controller {
         });
         met.then_some(self.last.offset)
     }
+}
+
+/// Gives the rule's number back, unless it was in force already.
+fn enact(in_force: &mut Rc<[usize]>, number: usize) -> Option<usize> {
+    (!in_force.contains(&number)).then(|| {
+        *in_force = in_force.iter().copied().chain([number]).collect();
+        number
+    })
 }
 
 fn grow(

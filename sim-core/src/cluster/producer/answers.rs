@@ -17,11 +17,14 @@ impl Producer {
         broker: BrokerIndex,
         id: u32,
         results: &[ProduceResult],
+        throttle: Time,
     ) {
         let connection = self.client.connections.get_mut(&broker).filter(|it| it.id == Some(id));
-        let Some((sent, batches)) = connection.and_then(|it| it.requests.pop_front()) else {
-            return;
-        };
+        let Some(connection) = connection else { return };
+        let Some((sent, batches)) = connection.requests.pop_front() else { return };
+        if throttle > Time::ZERO {
+            connection.throttled_until = cx.now() + throttle;
+        }
         cx.commons.meter.producers[self.index].latency.add(cx.env.now, 1, sent.0.into());
         for batch in batches {
             let Some(result) = results.iter().find(|it| it.partition.number == batch.number) else {
@@ -146,8 +149,9 @@ impl Producer {
     fn request_deadlines(&self, cx: &Cx) -> impl Iterator<Item = (Time, BrokerIndex)> {
         let (connections, timeout) =
             (self.client.connections.iter(), self.config(cx).request_timeout);
-        connections
-            .filter_map(move |(&broker, it)| Some((it.requests.front()?.0 + timeout, broker)))
+        connections.filter_map(move |(&broker, it)| {
+            Some((it.requests.front()?.0.max(it.throttled_until) + timeout, broker))
+        })
     }
 
     pub(super) fn next_timeout(&self, cx: &Cx) -> Option<Time> {

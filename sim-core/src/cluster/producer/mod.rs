@@ -70,6 +70,8 @@ struct Connection {
     requests: VecDeque<(Time, Vec<Batch>)>,
     failures: u32,
     retry_at: Time,
+    /// The broker has asked it to send nothing before this, and requests do not age meanwhile.
+    throttled_until: Time,
 }
 
 impl Producer {
@@ -144,8 +146,8 @@ impl Producer {
 
     pub fn handle_message(&mut self, cx: &mut Cx, from: Node, body: &Body) {
         match (from, body) {
-            (Node::Broker(broker), Body::Produced { connection, results }) => {
-                self.handle_produced(cx, broker, *connection, results);
+            (Node::Broker(broker), Body::Produced { connection, results, throttle }) => {
+                self.handle_produced(cx, broker, *connection, results, *throttle);
             }
             (Node::Broker(broker), Body::Closed { connection })
                 if self.is_connected(broker, *connection) =>

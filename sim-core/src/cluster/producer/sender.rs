@@ -49,8 +49,8 @@ impl Producer {
             || self.client.ending.is_some()
             || self.app.blocked_since.is_some();
         let ripe = if hurried { first.retry_at } else { first.created + self.config(cx).linger };
-        let reconnect = self.client.connections.get(&broker).map_or(Time::ZERO, |it| it.retry_at);
-        Some((ripe.max(reconnect), broker))
+        let connection = self.client.connections.get(&broker);
+        Some((connection.map_or(ripe, |it| ripe.max(it.retry_at).max(it.throttled_until)), broker))
     }
 
     fn readiness(&self, cx: &Cx) -> impl Iterator<Item = (Time, BrokerIndex)> {

@@ -5,7 +5,7 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use super::{Admin, ClusterVerb, Mishap, Node, NodeFault, NodeRoll, Part, Peers, ProducerIndex};
-use super::{Reader, placement};
+use super::{Mode, Reader, Release, placement};
 use crate::document::{Error, Item, Table, suggest};
 use crate::partition::Partition;
 use crate::scenario::roster::Roster;
@@ -13,13 +13,15 @@ use crate::scenario::{actions, limits, topics};
 use crate::time::Time;
 
 /// Each verb, and the keys that may go with it. The first few also apply to members.
-pub(in crate::scenario) const VERBS: [(&str, &[&str]); 15] = [
+pub(in crate::scenario) const VERBS: [(&str, &[&str]); 17] = [
     ("start", &["for"]),
     ("stop", &["for"]),
     ("crash", &["for"]),
     ("freeze", &["for"]),
     ("isolate", &["for", "from"]),
-    ("roll", &["down", "gap", "wait", "kill"]),
+    ("roll", &["down", "gap", "wait", "kill", "version", "mode"]),
+    ("migration", &[]),
+    ("metadata_version", &[]),
     ("rate", &["to", "for"]),
     ("slow", &["part", "by", "for"]),
     ("elect", &["partition", "unclean"]),
@@ -123,7 +125,17 @@ impl<'a> Reader<'a> {
                 gap: time("gap")?,
                 wait: flag("wait", true)?,
                 kill: flag("kill", false)?,
+                version: action.optional("version", Release::read)?,
+                mode: action.optional("mode", |mode| {
+                    self.check_zookeeper(mode)?;
+                    Mode::read(mode, target.text()? == "controllers")
+                })?,
             }),
+            "migration" => {
+                self.check_zookeeper(target)?;
+                ClusterVerb::Provision(target.choice(&["provision", "deprovision"])? == 0)
+            }
+            "metadata_version" => ClusterVerb::Admin(Admin::SetVersion(Release::read(target)?)),
             "elect" => ClusterVerb::Admin(Admin::Elect {
                 topic: topics::find(self.topics, target)?,
                 partition: actions::partition_number(action)?,
@@ -136,6 +148,13 @@ impl<'a> Reader<'a> {
             }),
             _ => self.producer_verb(action, target)?,
         })
+    }
+
+    fn check_zookeeper(&self, item: &Item) -> Result<(), Error> {
+        if self.cluster.versions.zookeeper {
+            return Ok(());
+        }
+        Err(item.error(format!("`{}` needs `cluster.zookeeper = true`", item.key)))
     }
 
     fn producer_verb(&self, action: &Table, target: &Item) -> Result<ClusterVerb, Error> {

@@ -1,23 +1,42 @@
 //! Reads `[cluster]`, `[producers]`, and what `[topics]` says about replicas and logs.
 
+mod access;
 mod actions;
 mod model;
 mod producers;
+mod rules;
+mod versions;
 mod workload;
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub use self::access::*;
 pub(super) use self::actions::{ClusterDeed, VERBS};
 pub use self::model::*;
+pub(super) use self::rules::{CLIENT_KEYS, schedule};
+pub use self::versions::{Mode, Release, Versions};
 pub(super) use self::workload::steps;
 use super::roster::Roster;
 use super::settings::{self, Settings};
 use super::{Topic, limits, not_simulated};
 use crate::document::{Error, Item, Table, each};
 
-pub(super) const KEYS: [&str; 6] = ["brokers", "controllers", "combined", "elr", "racks", "config"];
+pub(super) const KEYS: [&str; 11] = [
+    "brokers",
+    "controllers",
+    "combined",
+    "elr",
+    "racks",
+    "config",
+    "listeners",
+    "authorizer",
+    "version",
+    "metadata_version",
+    "zookeeper",
+];
+pub(super) const RULE_KEYS: [&str; 2] = ["acls", "quotas"];
 pub(super) const TOPIC_KEYS: [&str; 4] = ["replicas", "placement", "record_bytes", "config"];
 const RECORD_BYTES: u64 = 100;
 
@@ -46,7 +65,7 @@ impl<'a> Reader<'a> {
         let brokers = count("brokers", limits::BROKERS, 1)?;
         let given = settings::CLUSTER.read_own(table)?;
         let settings = settings::CLUSTER.defaults()?.with(&given);
-        let cluster = ClusterSetup {
+        let mut cluster = ClusterSetup {
             brokers,
             all_brokers: brokers.max(actions::last_broker_started(root.list("actions")?, roster)?),
             controllers: count("controllers", limits::CONTROLLERS, 3)?,
@@ -61,7 +80,11 @@ impl<'a> Reader<'a> {
                 .with(&settings.topic_defaults())
                 .topic_config()?,
             producers: producers::read(root.entries("producers")?, topics, roster, ignored)?,
+            access: Access::default(),
+            versions: Versions::default(),
         };
+        cluster.access = rules::read(root, table, &cluster.producers, topics)?;
+        cluster.versions = Versions::read(table, &cluster)?;
         let mut reader = Self { cluster, topics, need: first_need(root)? };
         reader.read_layout(table)?;
         let mut written: Vec<&Item> = root.entries("topics")?.iter().collect();
@@ -151,6 +174,7 @@ impl<'a> Reader<'a> {
 /// Outside the actions. Thread counts alone change nothing, so they need no cluster.
 fn first_need(root: &Table) -> Result<Option<&Item>, Error> {
     let mut found = root.entries("producers")?.first().and(root.get("producers"));
+    found = found.or(root.list("quotas")?.first().and(root.get("quotas")));
     for item in root.entries("cluster")? {
         let settings = if item.key == "config" { &item.table()?.items[..] } else { &[] };
         let needs = |setting: &&Item| {

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
+use super::{Access, Mode, Release, Versions};
 use crate::partition::{Partition, TopicIndex};
 use crate::scenario::Records;
 use crate::scenario::settings::Properties;
@@ -51,6 +52,10 @@ pub struct ClusterSetup {
     #[serde(skip)]
     pub offsets_config: TopicConfig,
     pub producers: Vec<Producer>,
+    #[serde(skip_serializing_if = "Access::is_unused")]
+    pub access: Access,
+    #[serde(skip_serializing_if = "Versions::is_default")]
+    pub versions: Versions,
 }
 
 impl ClusterSetup {
@@ -231,6 +236,8 @@ pub enum ClusterVerb {
     Begin(NodeFault, Node),
     End(NodeFault, Node),
     Roll(NodeRoll),
+    /// Starts the KRaft quorum that a ZooKeeper cluster migrates to or, if false, removes it.
+    Provision(bool),
     Admin(Admin),
     Send {
         producer: ProducerIndex,
@@ -268,6 +275,11 @@ pub enum Admin {
         placement: Vec<Vec<BrokerIndex>>,
         throttle: Option<u64>,
     },
+    /// By its number in [`Access`], like `SetQuota`.
+    AddAcl(usize),
+    SetQuota(usize),
+    /// Raises or lowers `metadata.version`.
+    SetVersion(Release),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -341,4 +353,9 @@ pub struct NodeRoll {
     pub wait: bool,
     /// Kills each process instead of stopping it.
     pub kill: bool,
+    /// What each node comes back with, where that changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<Release>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
 }

@@ -4,13 +4,13 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Producer, record_bytes};
+use super::{CLIENT_KEYS, Producer, record_bytes};
 use crate::document::{Error, Item, Value};
 use crate::scenario::roster::Roster;
 use crate::scenario::{Topic, limits, settings, topics};
 use crate::time::Time;
 
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 10] = [
     "topic",
     "rate",
     "record_bytes",
@@ -19,6 +19,7 @@ const KEYS: [&str; 9] = [
     "resend",
     "commit_every",
     "ratio",
+    "client_id",
     "config",
 ];
 
@@ -42,7 +43,7 @@ pub(super) fn read(
 
 fn producer(item: &Item, topics: &[Topic], ignored: &mut Vec<String>) -> Result<Producer, Error> {
     let table = item.table()?;
-    table.allow_only(&KEYS)?;
+    table.allow_only(&[&KEYS[..], &CLIENT_KEYS].concat())?;
     let settings = settings::PRODUCER.defaults()?.with(&settings::PRODUCER.read(table, ignored)?);
     let config = settings.producer_config()?;
     let every = |item| limits::duration_within(item, Time::from_millis(1), limits::DURATION);

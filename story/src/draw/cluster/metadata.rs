@@ -8,6 +8,7 @@ use partiscope_sim::trace::{Event, What};
 use crate::draw::tables::{Row, column, table};
 use crate::draw::{Area, Drawing, Scene, Tone};
 use crate::explain::cluster::is_alarming;
+use crate::explain::cluster::operations::{acl_text, quota_entity};
 use crate::text::clock;
 
 /// More than any frame has room for.
@@ -47,7 +48,19 @@ fn describe(scene: &Scene, record: &Record) -> (&'static str, String) {
         scene.language.fill(key, &[("n", &(broker + 1).to_string())])
     };
     let label = |partition| scene.side.partition_label(partition);
+    let access = scene.side.scenario.cluster.get().map(|setup| &setup.access);
     match record {
+        Record::Acl(number) => (
+            "AccessControlEntry",
+            access.map(|it| acl_text(&it.acls[*number].rule)).unwrap_or_default(),
+        ),
+        Record::Quota(number) => (
+            "ClientQuota",
+            access.map(|it| quota_entity(&it.quotas[*number].rule)).unwrap_or_default(),
+        ),
+        Record::Version(release) => {
+            ("FeatureLevel", format!("metadata.version={}", release.name()))
+        }
         Record::Registered(index) => ("RegisterBroker", broker("metadata.registered", index)),
         Record::Fenced { broker: index, .. } => ("BrokerChange", broker("metadata.fenced", index)),
         Record::Unfenced(index) => ("BrokerChange", broker("metadata.unfenced", index)),

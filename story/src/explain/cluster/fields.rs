@@ -8,6 +8,7 @@ use partiscope_sim::cluster::metadata::{PartitionState, Record};
 use partiscope_sim::partition::Partition;
 use partiscope_sim::scenario::cluster::{Admin, BrokerIndex, Node, NodeFault, Part, Peers};
 
+use super::operations;
 use crate::telling::Value;
 use crate::timeline::Timeline;
 
@@ -26,7 +27,9 @@ pub fn node(event: &ClusterEvent) -> Option<Node> {
             | Record::Fenced { broker, .. } => *broker,
             Record::Created(_, state) => state.leader?,
             Record::Changed(change) => change.after.leader?,
+            Record::Acl(_) | Record::Quota(_) | Record::Version(_) => return None,
         }),
+        ClusterEvent::Operations(event) => operations::node(event)?,
         ClusterEvent::Replica(broker, ..) | ClusterEvent::Coordinator(_, Some(broker)) => {
             Node::Broker(*broker)
         }
@@ -66,6 +69,7 @@ pub fn is_about(side: &Timeline, event: &ClusterEvent, names: &str) -> bool {
     let receiver =
         if let ClusterEvent::Message { envelope, .. } = event { Some(envelope.to) } else { None };
     names.split('/').all(|name| match side.node_named(name) {
+        _ if operations::client(side, event) == Some(name) => true,
         named @ Some(_) => node(event) == named || receiver == named,
         None => side.partition_named(name).is_some_and(|named| partition(event) == Some(named)),
     })
@@ -101,6 +105,7 @@ pub fn fields(side: &Timeline, event: &ClusterEvent) -> Fields {
         }
         _ => Vec::new(),
     };
+    fields.extend(operations::fields(side, event));
     fields.extend(node(event).map(|node| ("member", Value::Text(side.node_name(node)))));
     fields.extend(
         partition(event)

@@ -1,10 +1,12 @@
 //! A name, some fields and a sentence for each event of a cluster.
 
 mod fields;
+pub mod operations;
 mod tags;
 
 use partiscope_sim::cluster::event::{
-    ClusterEvent, Condition, NodeEvent, ProducerEvent, ReplicaEvent, TransactionStep,
+    ClusterEvent, Condition, NodeEvent, OperationsEvent, ProducerEvent, ReplicaEvent,
+    TransactionStep,
 };
 use partiscope_sim::cluster::metadata::{Election, Record};
 
@@ -85,6 +87,8 @@ pub fn is_alarming(event: &ClusterEvent) -> bool {
         ),
         ClusterEvent::Health(_, health) => health.condition >= Condition::UnderMinIsr,
         ClusterEvent::Coordinator(_, broker) => broker.is_none(),
+        ClusterEvent::Operations(OperationsEvent::Ruled { ruling, .. }) => !ruling.allows(),
+        ClusterEvent::Operations(OperationsEvent::Refused(_)) => true,
         _ => false,
     }
 }

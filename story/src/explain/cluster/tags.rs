@@ -5,6 +5,8 @@ use partiscope_sim::cluster::message::{Body, ErrorCode};
 use partiscope_sim::cluster::metadata::{PartitionChange, Record};
 use partiscope_sim::scenario::cluster::{Admin, Mishap, NodeFault};
 
+use super::operations;
+
 const APIS: [(&str, &str); 12] = [
     ("Produce", "Produce-answer"),
     ("Metadata", "Metadata-answer"),
@@ -51,7 +53,7 @@ const OTHERS: &str = "started asked-to-stop exited crashed frozen thawed isolate
 pub fn all() -> impl Iterator<Item = &'static str> {
     let messages = APIS.into_iter().flat_map(<[_; 2]>::from).chain(ErrorCode::NAMES);
     let families = [QUORUM, ELECTIONS, TRANSACTIONS, CONDITIONS].into_iter().flatten();
-    messages.chain(families).chain(OTHERS.split(' ')).chain(["elected"])
+    messages.chain(families).chain(OTHERS.split(' ')).chain(["elected"]).chain(operations::all())
 }
 
 /// The most exact name of an event.
@@ -68,6 +70,10 @@ pub fn tag(event: &ClusterEvent) -> &'static str {
         ClusterEvent::Asked(Admin::Grow { .. }) => "asked-to-grow",
         ClusterEvent::Asked(Admin::Elect { .. }) => "asked-to-elect",
         ClusterEvent::Asked(Admin::Reassign { .. }) => "asked-to-reassign",
+        ClusterEvent::Asked(Admin::AddAcl(_)) => "asked-to-add-acl",
+        ClusterEvent::Asked(Admin::SetQuota(_)) => "asked-to-set-quota",
+        ClusterEvent::Asked(Admin::SetVersion(_)) => "asked-to-set-version",
+        ClusterEvent::Operations(event) => operations::tag(event),
         ClusterEvent::RollBegan(_) => "roll-began",
         ClusterEvent::RollEnded => "roll-ended",
         ClusterEvent::Health(_, health) => CONDITIONS[health.condition as usize],
@@ -86,7 +92,7 @@ pub fn matches(event: &ClusterEvent, name: &str) -> bool {
         ("elected", Some(change)) => change.election.is_some(),
         ("isr-shrank", Some(change)) => change.after.isr.len() < change.before.isr.len(),
         ("reassigned", Some(change)) => is_reassigned(change),
-        _ => tag(event) == name,
+        _ => tag(event) == name || operations::family(event) == Some(name),
     }
 }
 
@@ -122,6 +128,9 @@ fn record_tag(record: &Record) -> &'static str {
         Record::Fenced { expired: false, .. } => "released-to-exit",
         Record::Unfenced(_) => "unfenced",
         Record::Stopping(_) => "shutting-down",
+        Record::Acl(_) => "acl-added",
+        Record::Quota(_) => "quota-set",
+        Record::Version(_) => "version-set",
         Record::Created(..) => "partition-created",
         Record::Changed(change @ PartitionChange { before, after, election, .. }) => match election
         {
