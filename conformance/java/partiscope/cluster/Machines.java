@@ -66,8 +66,15 @@ final class Machines {
             List<String> all = new ArrayList<>(options);
             all.addAll(List.of(extraOptions));
             Path rehearsal = Settings.rehearsal(Files.createTempDirectory(folder, "rehearsal"));
-            jvm = new Child(NodeMain.class, all, List.of(rehearsal.toString()),
-                event -> (event.text().equals(NodeMain.DONE) ? (Consumer<Event>) answers::add : listener).accept(event));
+            jvm = new Child(NodeMain.class, all, List.of(rehearsal.toString()), this::hear);
+        }
+
+        private void hear(Event event) {
+            if (event.text().equals(NodeMain.DONE)) {
+                answers.add(event);
+            } else {
+                listener.accept(event);
+            }
         }
 
         void release() {
