@@ -230,7 +230,10 @@ impl ClassicGroup {
         if !matches!(why, Removal::Left | Removal::GroupFull) {
             env.meters[self.index].evictions += 1;
         }
-        env.lanes(self.index).remove(seat.process, id.member);
+        // A process that has joined again under a new id holds what it holds by that one.
+        if self.roster.seats.values().all(|other| other.process != seat.process) {
+            env.lanes(self.index).remove(seat.process, id.member);
+        }
         fail_held(env, seat.held_join, seat.held_sync, ErrorCode::UnknownMemberId);
     }
 

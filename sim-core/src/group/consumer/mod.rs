@@ -231,7 +231,10 @@ impl ConsumerGroup {
         let member = self.members.remove(place);
         self.record(env, GroupEvent::Removed(member.id, why));
         env.meters[self.index].evictions += u64::from(why != Removal::Left);
-        env.lanes(self.index).remove(member.process, member.id.member);
+        // A process that has joined again under a new id holds what it holds by that one.
+        if self.members.iter().all(|other| other.process != member.process) {
+            env.lanes(self.index).remove(member.process, member.id.member);
+        }
         if self.may_downgrade() {
             return self.plan_downgrade(true);
         }
