@@ -1,14 +1,12 @@
 //! A scenario that narrates itself, without the sandbox's editor.
 
 use std::rc::Rc;
-use std::time::Duration;
 
 use leptos::prelude::*;
 use partiscope_sim::document::Error;
 use partiscope_story::link;
 use partiscope_story::narrate::{self, Narrator};
 use partiscope_story::telling::Telling;
-use web_sys::js_sys::Date;
 
 use super::{Guest, Source, player};
 use crate::loader;
@@ -16,9 +14,7 @@ use crate::reactive::{Local, effect, live, text};
 use crate::site::lesson::follow_address;
 use crate::site::loading::waiting;
 use crate::site::{Site, problem, sandbox};
-
-/// The host page gets the thread back after this long.
-const TURN_MS: f64 = 12.0;
+use crate::turns::{Turns, WAKEUPS};
 
 /// Plays the element's scenario, or else the one in the address.
 pub fn scenario(site: Site) -> AnyView {
@@ -62,20 +58,16 @@ fn play(site: Site, scenario: &str) -> AnyView {
 }
 
 /// Simulates in turns, until the run ends or its player is gone.
-fn work(job: Job, mut narrator: Narrator) {
-    if job.percent.is_disposed() {
-        return;
-    }
-    let began = Date::now();
-    while Date::now() - began < TURN_MS {
-        match narrator.advance(Narrator::SLICE) {
-            Ok(false) => {}
-            Ok(true) => return job.outcome.set(Some(narrator.finish())),
-            Err(error) => return job.outcome.set(Some(Err(error))),
+fn work(job: Job, narrator: Narrator) {
+    let mut slot = Some(narrator);
+    Turns::new().start_now(Box::new(move || {
+        let Some(mut narrator) = slot.take() else { return true };
+        match narrator.advance(WAKEUPS) {
+            Ok(false) => job.percent.set((slot.insert(narrator).progress() * 100.0) as u32),
+            outcome => job.outcome.set(Some(outcome.and_then(|_| narrator.finish()))),
         }
-    }
-    job.percent.set((narrator.progress() * 100.0) as u32);
-    set_timeout(move || work(job, narrator), Duration::ZERO);
+        slot.is_none()
+    }));
 }
 
 fn progress(site: Site, job: Job) -> AnyView {

@@ -20,7 +20,7 @@ pub struct Narrator {
 
 impl Narrator {
     /// A slice of this many wake-ups takes a few milliseconds.
-    pub const SLICE: u64 = 2_000;
+    const SLICE: u64 = 2_000;
 
     /// Reads the scenario, and plays nothing yet.
     pub fn new(text: &str) -> Result<Self, Error> {
