@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, is_separator};
+use std::rc::Rc;
 
 use anyhow::{Context, Error, Result, ensure};
 use partiscope_sim::document::suggest;
@@ -35,8 +36,8 @@ pub fn read(name: &str) -> Result<Edition> {
 pub fn play(options: &RunOptions, language: &Language, watch: Watcher) -> Result<Played> {
     let name = options.lesson.as_deref().unwrap_or_default();
     let edition = read(name)?;
-    let (lesson, prose) = (&edition.lesson, prose(&edition, language)?);
-    let choices = choices(lesson, &options.set)?;
+    let prose = prose(&edition, language)?;
+    let (lesson, choices) = choices(edition.lesson.clone(), &options.set)?;
     if options.steps {
         narrate::steps(&Telling::new(lesson.clone(), choices.clone())?, prose, language)?;
     }
@@ -49,7 +50,8 @@ pub fn play(options: &RunOptions, language: &Language, watch: Watcher) -> Result
 
 pub fn tell(name: &str, settings: &[String], language: &Language) -> Result<(Telling, Prose)> {
     let edition = read(name)?;
-    let telling = Telling::new(edition.lesson.clone(), choices(&edition.lesson, settings)?)?;
+    let (lesson, choices) = choices(edition.lesson.clone(), settings)?;
+    let telling = Telling::new(lesson, choices)?;
     Ok((telling, prose(&edition, language)?.clone()))
 }
 
@@ -57,9 +59,14 @@ fn prose<'a>(edition: &'a Edition, language: &Language) -> Result<&'a Prose> {
     edition.prose(language).with_context(|| format!("the lesson has no {}.md", language.code))
 }
 
-fn choices(lesson: &Lesson, settings: &[String]) -> Result<Choices> {
+/// Typed text becomes a stop of the lesson that is given back.
+fn choices(mut lesson: Rc<Lesson>, settings: &[String]) -> Result<(Rc<Lesson>, Choices)> {
     let mut choices = lesson.starting_choices();
     for setting in settings {
+        if let Some((id, text)) = setting.split_once('=') {
+            let typed = lesson.with_typed(id, text);
+            lesson = typed.map_err(|mistake| Error::msg(mistake.say(&Language::default())))?;
+        }
         let chosen =
             setting.split_once('=').and_then(|(id, name)| lesson.choose(&mut choices, id, name));
         chosen.with_context(|| {
@@ -73,7 +80,7 @@ fn choices(lesson: &Lesson, settings: &[String]) -> Result<Choices> {
             )
         })?;
     }
-    Ok(choices)
+    Ok((lesson, choices))
 }
 
 pub fn list(language: &Language, as_json: bool) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
+use partiscope_sim::FULL;
 
 use super::Playback;
 use super::controls::icon_button;
@@ -27,6 +28,7 @@ pub fn handle(playback: Playback, help: RwSignal<bool>, event: &KeyboardEvent) {
     match event.key().as_str() {
         // A slider has its own use for these, and a button for Space. A clicker's keys always work.
         "ArrowRight" | "ArrowLeft" | "Home" | "End" if within("input") => return,
+        " " | "?" if FULL && within(".typed") => return,
         " " if within("button, a") => return,
         "ArrowRight" | "PageDown" => playback.go_by(1),
         "ArrowLeft" | "PageUp" => playback.go_by(-1),

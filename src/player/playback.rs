@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
+use partiscope_sim::FULL;
 use partiscope_sim::time::Time;
 use partiscope_sim::trace::EventId;
 use partiscope_story::draw::Scene;
-use partiscope_story::lesson::{Choices, Panel, Passage, Prose};
+use partiscope_story::lesson::{Choices, Lesson, Panel, Passage, Prose};
 use partiscope_story::telling::{Caption, Glide, Telling};
 
 use super::why::Inquiry;
@@ -204,12 +205,17 @@ impl Playback {
 
     /// Runs the lesson again, and stays on the same step.
     pub fn rerun(self, choices: Choices) {
+        self.retell(self.telling.get_untracked().lesson.clone(), choices);
+    }
+
+    /// The same, where typed text has given the lesson another stop.
+    pub fn retell(self, lesson: Rc<Lesson>, choices: Choices) {
         let before = self.telling.get_untracked();
-        if before.choices == choices {
+        if before.choices == choices && (!FULL || before.lesson.controls == lesson.controls) {
             return;
         }
         // The tests run every combination, so this fails only for a lesson that is being written.
-        let Ok(telling) = Telling::new(before.lesson.clone(), choices) else { return };
+        let Ok(telling) = Telling::new(lesson, choices) else { return };
         let at = telling.step_time(self.step.get_untracked());
         self.selected.set(None);
         self.telling.set(Rc::new(telling));

@@ -1,8 +1,9 @@
 //! Sliders that run the lesson again.
 
 use leptos::prelude::*;
+use partiscope_sim::FULL;
 
-use super::{Move, Playback};
+use super::{Move, Playback, typed};
 use crate::reactive::{Text, live, text};
 use crate::words::styled;
 
@@ -43,6 +44,9 @@ fn slider(playback: Playback, control: usize) -> AnyView {
         let id = &telling.get().lesson.controls[control].id;
         styled(prose.get().label(id).unwrap_or(id)).into_any()
     });
+    if FULL && telling.get_untracked().lesson.controls[control].examples.is_some() {
+        return typed::field(playback, control, name);
+    }
     let last = telling.get_untracked().lesson.controls[control].stops.len() - 1;
     let choose = move |stop| {
         let mut choices = telling.get_untracked().choices.clone();

@@ -42,7 +42,7 @@ fn open(
     place: &Place,
     embed: bool,
 ) -> AnyView {
-    let (_, choices) = position(&lesson, &site.address.get());
+    let (lesson, _, choices) = position(&lesson, &site.address.get());
     let playback = match Telling::new(lesson, choices) {
         Ok(telling) => follow_address(site, telling, prose),
         Err(error) => return unplayable(site, error),
@@ -65,7 +65,7 @@ fn open(
 /// A playback that is wherever the address says, and writes its own moves there.
 pub fn follow_address(site: Site, telling: Telling, prose: Local<Rc<Prose>>) -> Playback {
     let (address, lesson) = (site.address.get(), telling.lesson.clone());
-    let (step, _) = position(&lesson, &address);
+    let (_, step, _) = position(&lesson, &address);
     let on_move = Box::new(move |playback, how| {
         site.move_to(address_of(site, playback), how == Move::Stepped)
     });
@@ -76,8 +76,8 @@ pub fn follow_address(site: Site, telling: Telling, prose: Local<Rc<Prose>>) -> 
     effect(move || {
         let address = site.address.get();
         if address.page() == page {
-            let (step, choices) = position(&lesson, &address);
-            playback.rerun(choices);
+            let (told, step, choices) = position(&lesson, &address);
+            playback.retell(told, choices);
             if step != playback.step.get_untracked() {
                 playback.show(step);
             }
@@ -86,15 +86,19 @@ pub fn follow_address(site: Site, telling: Telling, prose: Local<Rc<Prose>>) -> 
     playback
 }
 
-/// The step and the "what if" values that an address names.
-pub fn position(lesson: &Lesson, address: &Address) -> (usize, Choices) {
-    let mut choices = lesson.starting_choices();
+/// The lesson with any text that an address types into it, and the step and values that it names.
+pub fn position(lesson: &Rc<Lesson>, address: &Address) -> (Rc<Lesson>, usize, Choices) {
+    let (mut told, mut choices) = (lesson.clone(), lesson.starting_choices());
     for control in &lesson.controls {
-        address.get(&control.id).and_then(|name| lesson.choose(&mut choices, &control.id, &name));
+        let Some(name) = address.get(&control.id) else { continue };
+        if FULL && let Ok(typed) = told.with_typed(&control.id, &name) {
+            told = typed;
+        }
+        told.choose(&mut choices, &control.id, &name);
     }
     let step = address.get("step").and_then(|name| lesson.step(&name)).unwrap_or(0);
     let range = embed::range(lesson, address);
-    (range.map_or(step, |[first, last]| step.clamp(first, last)), choices)
+    (told, range.map_or(step, |[first, last]| step.clamp(first, last)), choices)
 }
 
 fn address_of(site: Site, playback: Playback) -> Address {
@@ -123,6 +127,9 @@ fn stray_value(site: Site, playback: Playback) -> AnyView {
             control.stops.iter().all(|stop| stop.name != value).then_some((&control.id, value))
         });
         let say = |(name, value): (&String, String)| {
+            if FULL && let Err(mistake) = lesson.with_typed(name, &value) {
+                return mistake.say(&site.words.language());
+            }
             site.words.language().fill("problem.no-stop", &[("name", name), ("value", &value)])
         };
         stray.map(say).unwrap_or_default()

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
+use partiscope_sim::FULL;
 use partiscope_sim::run::{Cursor, Run};
 use partiscope_sim::scenario::GroupIndex;
 use partiscope_sim::snapshot::Snapshot;
@@ -21,6 +22,8 @@ pub struct Side {
     cursor: RefCell<Cursor>,
     /// Several panels ask for the same instant in each frame.
     latest: RefCell<Option<Rc<Snapshot>>>,
+    /// So do a cluster's figures for the end, which must not move the cursor.
+    last: OnceCell<Rc<Snapshot>>,
 }
 
 impl Side {
@@ -37,6 +40,7 @@ impl Side {
             longest_log: OnceCell::new(),
             cursor: RefCell::default(),
             latest: RefCell::default(),
+            last: OnceCell::new(),
         }
     }
 
@@ -54,6 +58,9 @@ impl Side {
     }
 
     pub fn snapshot(&self, at: Time) -> Rc<Snapshot> {
+        if FULL && at == self.duration() {
+            return self.last.get_or_init(|| Rc::new(self.run.snapshot(at))).clone();
+        }
         let mut latest = self.latest.borrow_mut();
         let known = latest.take().filter(|snapshot| snapshot.at == at);
         let snapshot =

@@ -87,7 +87,7 @@ fn from_lesson(site: Site, shown: Shown, id: String) -> AnyView {
         return problem::unknown_lesson(site, id);
     }
     let open = move |lesson: Rc<Lesson>, prose: Local<Rc<Prose>>| {
-        let (step, choices) = lesson::position(&lesson, &site.address.get());
+        let (lesson, step, choices) = lesson::position(&lesson, &site.address.get());
         let good = edit::lesson_scenario(&lesson, &choices)
             .and_then(|text| edit::set(&text, "title", &edit::quote(&prose.get().title)))
             .and_then(|text| Good::read(&text));

@@ -129,7 +129,9 @@ impl Telling {
                 self.place(step, scene.side),
             ),
         };
-        keep_colours(&mut drawing, scene.side);
+        if !matches!(panel, Panel::Cluster(_)) {
+            keep_colours(&mut drawing, scene.side);
+        }
         drawing
     }
 

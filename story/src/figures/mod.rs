@@ -8,6 +8,7 @@ use partiscope_sim::time::Time;
 
 use crate::side::Side;
 use crate::telling::Value;
+use crate::telling::log_facts::log_fact;
 use crate::text::{Language, number};
 
 /// Names in a group's summary.
@@ -63,7 +64,12 @@ pub fn reading(side: &Side, figure: &str, at: Time, language: &Language) -> Read
     let path: Vec<_> = figure.split('.').collect();
     let read = |summary: &Summary| {
         let of_cluster = summary.cluster.get().and_then(|summary| cluster::value(summary, &path));
-        let value = of_cluster.or_else(|| summary_value(summary.groups.get(side.group)?, &path));
+        let of_log = || match &path[..] {
+            ["log", fact @ ..] if FULL => log_fact(side, &side.snapshot(at), fact),
+            _ => None,
+        };
+        let value = of_cluster.or_else(of_log);
+        let value = value.or_else(|| summary_value(summary.groups.get(side.group)?, &path));
         let value = value.unwrap_or(Value::Missing);
         let amount = value.amount().unwrap_or_default();
         let text = match (figure, &value) {

@@ -1,5 +1,6 @@
 //! "What if" controls.
 
+use partiscope_sim::FULL;
 use partiscope_sim::document::{Error, Item, Value, each, parse_duration};
 use partiscope_sim::scenario::{ScenarioFile, read_with};
 use partiscope_sim::time::Time;
@@ -16,6 +17,8 @@ pub struct Control {
     pub stops: Vec<Stop>,
     /// The stop that the scenario file itself has.
     pub start: usize,
+    /// Present if the reader types records into it: how many of the stops the lesson itself lists.
+    pub examples: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,15 +35,20 @@ pub type Choices = Vec<usize>;
 impl Control {
     pub(super) fn read(item: &Item) -> Result<Self, Error> {
         let table = item.table()?;
-        table.allow_only(&["id", "set", "values", "start"])?;
+        table.allow_only(&["id", "set", "values", "start", "typed"])?;
         let set = table.require("set")?;
         let paths = each(set.list().unwrap_or(std::slice::from_ref(set)), |path| {
             Ok(path.text()?.to_owned())
         })?;
         let in_millis = paths.iter().all(|path| path.ends_with(".ms"));
-        let stops = each(table.require("values")?.list()?, |value| Stop::read(value, in_millis))?;
+        let typed = FULL && table.optional("typed", Item::bool)?.unwrap_or(false);
+        let stop = |item: &Item| match typed {
+            true => Stop::of_records(item.text()?).map_err(|_| item.must_be("records as typed")),
+            false => Stop::read(item, in_millis),
+        };
+        let stops = each(table.require("values")?.list()?, stop)?;
         let start = table.require("start")?;
-        let wanted = Stop::read(start, in_millis)?;
+        let wanted = stop(start)?;
         let start = stops
             .iter()
             .position(|stop| *stop == wanted)
@@ -50,7 +58,8 @@ impl Control {
         {
             return Err(id.must_be("a name that addresses do not use already"));
         }
-        Ok(Self { id: id.text()?.to_owned(), paths, stops, start })
+        let examples = typed.then_some(stops.len());
+        Ok(Self { id: id.text()?.to_owned(), paths, stops, start, examples })
     }
 
     /// A stop as the reader sees it.

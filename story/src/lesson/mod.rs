@@ -7,6 +7,7 @@ mod panel;
 mod prose;
 mod range;
 mod script;
+mod typed;
 
 use std::fmt;
 
@@ -17,6 +18,7 @@ pub use panel::{ClusterPanel, Panel};
 use partiscope_sim::document::Error;
 pub use prose::{Line, Passage, Prose, Role};
 pub use script::{Lesson, Step};
+pub use typed::{MOST_TYPED_RECORDS, Mistake};
 
 pub const SCENARIO_FILE: &str = "scenario.toml";
 pub const SCRIPT_FILE: &str = "lesson.toml";

@@ -1,16 +1,17 @@
 //! The facts of a cluster at one instant.
 
-use std::collections::BTreeMap;
-
-use partiscope_sim::cluster::ReplicaLog;
 use partiscope_sim::cluster::view::{ClusterView, Life, QuorumRole, ReplicasView};
+use partiscope_sim::partition::Partition;
 use partiscope_sim::scenario::SettingValue;
 use partiscope_sim::scenario::cluster::{BrokerIndex, Node};
 use partiscope_sim::snapshot::Snapshot;
 
 use super::Value;
+use super::log_facts::log_fact;
 use super::operations_facts::operations_fact;
+use crate::diagnosis::{Bottleneck, Timings};
 use crate::figures::cluster::tree_value;
+use crate::records;
 use crate::side::Side;
 
 pub(super) fn cluster_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> Option<Value> {
@@ -29,6 +30,14 @@ pub(super) fn cluster_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> 
         let partition = &view.partitions[place];
         return match rest {
             ["leader"] => Some(or_none(partition.state.leader.map(Node::Broker))),
+            ["table"] => {
+                let rows = table(view, partition.partition).into_iter();
+                Some(Value::Names(rows.map(|(key, value)| format!("{key}={value}")).collect()))
+            }
+            ["table", key] => {
+                let row = table(view, partition.partition).into_iter().find(|row| row.0 == *key);
+                Some(Value::Text(row.map_or("none", |row| row.1).to_owned()))
+            }
             _ => partition_fact(side, partition, rest)
                 .or_else(|| tree_value(&summary.partitions[place].tree(), rest)),
         };
@@ -51,6 +60,11 @@ pub(super) fn cluster_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> 
         }
         (Some(Node::Producer(index)), ..) => producer_fact(view, index, rest)
             .or_else(|| tree_value(&summary.producers[index].tree(), rest)),
+        (_, "log", _) => log_fact(side, snapshot, rest),
+        (_, "bottleneck", []) => {
+            let bottleneck = Timings::at(side, snapshot.at)?.bottleneck();
+            Some(Value::Text(bottleneck.map_or("none", Bottleneck::name).to_owned()))
+        }
         (_, "cluster", _) => tree_value(&summary.tree(), rest),
         (_, "active_controller", []) => {
             let active = view
@@ -86,7 +100,7 @@ pub fn role_name(role: QuorumRole) -> &'static str {
 }
 
 fn partition_fact(side: &Side, view: &ReplicasView, parts: &[&str]) -> Option<Value> {
-    let (state, log) = (&view.state, view.foremost().map(|replica| &replica.log));
+    let state = &view.state;
     Some(match *parts {
         ["isr"] => side.broker_names(&state.isr),
         ["elr"] => side.broker_names(&state.elr),
@@ -99,26 +113,16 @@ fn partition_fact(side: &Side, view: &ReplicasView, parts: &[&str]) -> Option<Va
             let used = state.replicas.iter().filter_map(|&broker| racks.get(broker));
             Value::Number(partiscope_sim::sort::distinct(used.collect()).len() as u64)
         }
-        ["table"] => Value::Names(
-            replay(log?).into_iter().map(|(key, value)| format!("{key}={value}")).collect(),
-        ),
-        ["table", key] => Value::Text(replay(log?).get(key).copied().unwrap_or("none").to_owned()),
         _ => return None,
     })
 }
 
-/// Each key's value, for someone who reads the log from its start.
-pub fn replay(log: &ReplicaLog) -> BTreeMap<&str, &str> {
-    let mut table = BTreeMap::new();
-    for record in
-        log.chunks_from(0).filter(|chunk| !chunk.removed).filter_map(|chunk| chunk.record())
-    {
-        match &record.value {
-            Some(value) => table.insert(record.key.as_str(), value.as_str()),
-            None => table.remove(record.key.as_str()),
-        };
-    }
-    table
+/// Each key with its value, for someone who reads one partition from its start.
+fn table(view: &ClusterView, partition: Partition) -> Vec<(&str, &str)> {
+    let rows = records::replay(view, partition.topic).into_iter().filter_map(|(key, places)| {
+        Some((key, places.into_iter().find(|it| it.partition == partition)?.value()?))
+    });
+    rows.collect()
 }
 
 fn broker_fact(

@@ -6,6 +6,7 @@ mod epoch_facts;
 mod facts;
 mod glide;
 mod locate;
+pub(crate) mod log_facts;
 mod operations_facts;
 mod value;
 

@@ -1,5 +1,6 @@
 //! Numbers, durations and clock times, rounded as a person would say them.
 
+use partiscope_sim::FULL;
 use partiscope_sim::document::Thousands;
 use partiscope_sim::time::Time;
 
@@ -18,17 +19,23 @@ pub fn tenths(time: Time) -> String {
     }
 }
 
-/// "5:13", or "1:05:13" from an hour on.
+/// "5:13", "1:05:13" from an hour on, and "7d 1:05:13" from two days on.
 pub fn clock(at: Time) -> String {
     let seconds = at.0 / 1_000_000;
     match (seconds / 3_600, seconds / 60 % 60, seconds % 60) {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours @ 48.., minutes, seconds) if FULL => {
+            format!("{}d\u{a0}{}:{minutes:02}:{seconds:02}", hours / 24, hours % 24)
+        }
         (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
     }
 }
 
-/// "5:13.100".
+/// "5:13.100". Once it counts days there is no room for milliseconds.
 pub fn precise_clock(at: Time) -> String {
+    if FULL && at >= Time::from_secs(48 * 3_600) {
+        return clock(at);
+    }
     format!("{}.{:03}", clock(at), at.0 / 1_000 % 1_000)
 }
 
@@ -113,5 +120,6 @@ mod tests {
     fn clocks_never_round_up() {
         assert_eq!(precise_clock(Time(313_100_900)), "5:13.100");
         assert_eq!(clock(Time::from_millis(3_913_999)), "1:05:13");
+        assert_eq!(clock(Time::from_secs(7 * 86_400 + 3_913)), "7d\u{a0}1:05:13");
     }
 }

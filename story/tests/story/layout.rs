@@ -66,7 +66,7 @@ fn area((width, height): Size) -> Area {
     Area::sized(width.into(), height.into())
 }
 
-fn faults_of(drawing: &Drawing, frame: Area) -> Vec<String> {
+pub fn faults_of(drawing: &Drawing, frame: Area) -> Vec<String> {
     let (mut faults, mut keys) = (Vec::new(), BTreeSet::new());
     let mut labels: Vec<(&str, Area)> = Vec::new();
     for shape in &drawing.shapes {

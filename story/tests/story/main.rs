@@ -7,5 +7,6 @@ mod epochs;
 mod glides;
 mod layout;
 mod pictures;
+mod records;
 mod support;
 mod words;

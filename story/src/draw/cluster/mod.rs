@@ -1,16 +1,21 @@
 //! The diagrams of a cluster.
 
+mod accumulator;
 mod brokers;
 pub(super) mod card;
+mod fitting;
 mod gauges;
 mod metadata;
 mod quorum;
+mod requests;
+mod segments;
 mod strip;
 
 use partiscope_sim::time::Time;
 
 use super::{Area, Drawing, LegendEntry, Scene, health};
 use crate::lesson::ClusterPanel;
+use crate::side::Side;
 use crate::telling::Telling;
 
 pub(super) fn draw(
@@ -29,6 +34,9 @@ pub(super) fn draw(
         ClusterPanel::Quorum => quorum::draw(scene, frame),
         ClusterPanel::Metadata => metadata::draw(scene, frame),
         ClusterPanel::Gauges => gauges::draw(scene, frame),
+        ClusterPanel::Segments => segments::draw(scene, frame, &cast(telling, step)),
+        ClusterPanel::Accumulator => accumulator::draw(scene, frame),
+        ClusterPanel::Requests => requests::draw(scene, frame, &cast(telling, step)),
         _ => Drawing::default(),
     }
 }
@@ -42,6 +50,12 @@ pub(super) fn legend(
     match panel {
         ClusterPanel::Brokers => brokers::legend(&telling.timelines(step), until),
         ClusterPanel::Health => health::legend(&telling.timelines(step), until),
+        ClusterPanel::Segments => segments::legend(&cast(telling, step)),
+        ClusterPanel::Accumulator => accumulator::legend(),
         _ => Vec::new(),
     }
+}
+
+fn cast(telling: &Telling, step: usize) -> Vec<&Side> {
+    telling.cast(step).iter().map(|&side| &telling.sides[side]).collect()
 }
