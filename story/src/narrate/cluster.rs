@@ -83,8 +83,20 @@ pub fn panels(sides: &[Side]) -> Vec<Panel> {
         side.chronicle.get().is_some_and(|it| (1..=FEW_NODES).contains(&it.speakers.len()))
     };
     let aside = matches!(sides, [side] if is_small(side)).then_some(Panel::Messages);
+    let segments = sides.iter().any(is_about_its_log).then_some(ClusterPanel::Segments);
+    let aside = segments.map(Panel::Cluster).or(aside);
     let [main, timed] = [ClusterPanel::Brokers, ClusterPanel::Health].map(Panel::Cluster);
     [Some(main), aside, Some(timed)].into_iter().flatten().collect()
+}
+
+/// Whether the first topic is compacted, loses segments or takes transactions.
+fn is_about_its_log(side: &Side) -> bool {
+    let setup = side.scenario.cluster.get().filter(|setup| !setup.topics.is_empty());
+    setup.is_some_and(|setup| {
+        setup.topic_config(0).compacts
+            || total(side, "partition.log_start").is_some()
+            || setup.producers.iter().any(|it| it.topic == 0 && it.config.transactions.is_some())
+    })
 }
 
 fn total(side: &Side, figure: &str) -> Option<Value> {

@@ -37,7 +37,6 @@ pub(super) fn draw(
         ClusterPanel::Segments => segments::draw(scene, frame, &cast(telling, step)),
         ClusterPanel::Accumulator => accumulator::draw(scene, frame),
         ClusterPanel::Requests => requests::draw(scene, frame, &cast(telling, step)),
-        _ => Drawing::default(),
     }
 }
 
