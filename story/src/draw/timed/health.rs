@@ -19,6 +19,7 @@ use crate::timeline::Timeline;
 const SOLE_LANE: f32 = 10.0;
 /// A change of leader takes less. It shows as a thin line, and does not set the axis's scale.
 const HANDOVER: Time = Time::from_millis(300);
+const WIDER_THAN_A_PAUSE: u64 = 3;
 
 /// The height that the lanes would like, and the margins left and right of the axis.
 pub fn size(sides: &[&Timeline], side: &Timeline, axis: &Axis) -> [f32; 3] {
@@ -49,6 +50,10 @@ pub fn axis(sides: &[&Timeline], end: Time, fold: bool) -> Axis {
         let changes = sort::distinct(stretches.iter().map(|(time, _)| time.start).collect());
         let gaps = changes.windows(2).map(|pair| pair[0]..pair[1]);
         stretches.extend(gaps.filter(|gap| gap.end - gap.start > HANDOVER).map(|gap| (gap, true)));
+    }
+    // A cluster has few troubles, so each may be wider than one of a group's many pauses.
+    for (time, _) in &mut stretches {
+        time.end = time.start + Time((time.end - time.start).0 / WIDER_THAN_A_PAUSE);
     }
     Axis::of_stretches(&stretches, end, fold)
 }
