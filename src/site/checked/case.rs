@@ -18,8 +18,8 @@ use crate::reactive::{live, spawn};
 use crate::site::{Site, problem};
 
 pub enum Case {
-    Groups(GroupCase),
-    Cluster(ClusterCase),
+    Groups(Box<GroupCase>),
+    Cluster(Box<ClusterCase>),
 }
 
 pub struct GroupCase {
@@ -45,12 +45,12 @@ impl Case {
             let recording = Recording::parse(&text, &scenario).map_err(|bad| bad.to_string())?;
             let comparison = cluster::Comparison::new(&scenario, &recording)
                 .map_err(|error| error.to_string())?;
-            return Ok(Self::Cluster(ClusterCase { scenario, recording, comparison }));
+            return Ok(Self::Cluster(Box::new(ClusterCase { scenario, recording, comparison })));
         }
         let recording = Recording::parse(&text, &scenario).map_err(|bad| bad.to_string())?;
         let comparison =
             Comparison::new(&scenario, &recording).map_err(|error| error.to_string())?;
-        Ok(Self::Groups(GroupCase { recording, comparison }))
+        Ok(Self::Groups(Box::new(GroupCase { recording, comparison })))
     }
 
     pub fn matches(&self) -> bool {
