@@ -1,8 +1,8 @@
 // Drafts, links and files, and what must never be in them.
 import { readFileSync, readdirSync } from "node:fs";
 import { inflateSync } from "node:zlib";
-import type { Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures.js";
+import { denyStorage } from "./support/hosts.js";
 import { QUIET, Sandbox } from "./support/sandbox.js";
 
 const FORMATS = new URL("../story/tests/formats/", import.meta.url);
@@ -12,15 +12,6 @@ const LINKED_TITLE = "결제 그룹의 크래시";
 
 /** The scenario that a link holds, read without the page. */
 const unpack = (link: string) => inflateSync(Buffer.from(/s=1\.([\w-]+)/.exec(link)?.[1] ?? "", "base64url")).toString();
-
-const denyStorage = (page: Page) =>
-  page.addInitScript(() => {
-    Object.defineProperty(window, "localStorage", {
-      get() {
-        throw new DOMException("denied", "SecurityError");
-      },
-    });
-  });
 
 async function save(sandbox: Sandbox) {
   await sandbox.button("File").click();
@@ -89,7 +80,7 @@ test("a link that is cut off, damaged or newer says so", async ({ page }) => {
   await new Sandbox(page).drawn();
 });
 
-for (const version of readdirSync(FORMATS)) {
+for (const version of readdirSync(FORMATS).filter(Number)) {
   test(`the links, files and draft of format ${version} still open`, async ({ page }) => {
     const stored = JSON.parse(example(`${version}/storage.json`)) as Record<string, string>;
     await page.goto("./");

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::js_sys::Promise;
-use web_sys::{FocusOptions, HtmlElement, Response};
+use web_sys::{FocusOptions, HtmlElement, Response, Storage};
 
 use crate::loader;
 
@@ -27,6 +27,11 @@ async fn text_of(request: Promise, path: String) -> Result<String, String> {
     }
     let text = JsFuture::from(response.text().map_err(failed)?).await.map_err(failed)?;
     Ok(text.as_string().unwrap_or_default())
+}
+
+/// `None` where the browser denies it.
+pub fn storage() -> Option<Storage> {
+    window().local_storage().ok()?
 }
 
 pub fn prefers(media_query: &str) -> bool {

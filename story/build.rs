@@ -26,8 +26,7 @@ fn main() -> Result<()> {
     }
     for folder in entries(&lessons)?.iter().filter(|path| path.is_dir()) {
         for path in entries(folder)? {
-            let name = path.file_name().unwrap_or_default();
-            writeln!(files, "({:?}, {name:?}, include_str!({path:?})),", stem(folder))?;
+            files += &file_row(folder, &path);
             if path.extension().is_some_and(|extension| extension == "md") {
                 let text = fs::read_to_string(&path)?;
                 let head: Vec<_> =
@@ -40,6 +39,7 @@ fn main() -> Result<()> {
     for (name, rows) in [
         ("languages.rs", languages),
         ("phrases.rs", phrases),
+        ("challenges.rs", challenges(&root.join("../challenges"))?),
         ("heads.rs", heads),
         ("files.rs", files),
         ("diagram_styles.rs", diagram_styles(&root.join("../style"))?),
@@ -60,6 +60,22 @@ fn diagram_styles(folder: &Path) -> Result<String> {
         }
     }
     Ok(rows)
+}
+
+fn challenges(root: &Path) -> Result<String> {
+    println!("cargo::rerun-if-changed={}", root.display());
+    let mut rows = String::new();
+    for folder in entries(root)?.iter().filter(|path| path.is_dir()) {
+        for path in entries(folder)? {
+            rows += &file_row(folder, &path);
+        }
+    }
+    Ok(rows)
+}
+
+fn file_row(folder: &Path, path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    format!("({:?}, {name:?}, include_str!({path:?})),\n", stem(folder))
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -20,10 +20,7 @@ use crate::{RunOptions, narrate};
 /// A name with a slash in it is a folder, so that an author need not rebuild the command.
 pub fn read(name: &str) -> Result<Edition> {
     let edition = if name.contains(is_separator) {
-        Edition::read(&|file| {
-            fs::read_to_string(Path::new(name).join(file))
-                .map_err(|error| format!("{file}: {error}"))
-        })
+        Edition::read(&files_in(Path::new(name)))
     } else {
         let course = Course::built_in()?;
         let known: Vec<_> = course.lessons().collect();
@@ -31,6 +28,10 @@ pub fn read(name: &str) -> Result<Edition> {
         Edition::built_in(name)
     };
     edition.map_err(Error::msg).with_context(|| name.to_owned())
+}
+
+pub fn files_in(folder: &Path) -> impl Fn(&str) -> Result<String, String> {
+    move |file| fs::read_to_string(folder.join(file)).map_err(|error| format!("{file}: {error}"))
 }
 
 pub fn play(options: &RunOptions, language: &Language, watch: Watcher) -> Result<Played> {

@@ -12,10 +12,11 @@ mod table;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Error, Result};
 use clap::{Args, Parser};
 use partiscope_sim::scenario;
 use partiscope_sim::summary::Node;
+use partiscope_story::challenge::{Challenge, RULES_FILE};
 use partiscope_story::narrate::check_captions;
 use partiscope_story::text::Language;
 
@@ -29,9 +30,9 @@ use play::Played;
 enum Command {
     /// Play a scenario or a lesson, and print its variants side by side
     Run(RunOptions),
-    /// Validate scenarios or lessons, play them and test what they expect
+    /// Validate scenarios, lessons or challenges, play them and test what they expect
     Check {
-        /// Scenarios in TOML, or - for standard input
+        /// Scenarios in TOML, - for standard input, or the folders of challenges
         #[arg(required_unless_present = "lesson", value_name = "FILE")]
         files: Vec<PathBuf>,
         /// A lesson's id, or the path of its folder
@@ -151,6 +152,11 @@ fn run(options: &RunOptions) -> Result<Status> {
 }
 
 fn check(file: &Path) -> Result<Status> {
+    if file.join(RULES_FILE).is_file() {
+        let name = file.display().to_string();
+        let challenge = Challenge::read(&lesson::files_in(file)).map_err(Error::msg);
+        return audited(&name, &challenge.context(name.clone())?.audit());
+    }
     let played = play::with_text(file, |name, text| {
         let played = play::variants(name, scenario::read(text)?, &|_, _| Ok(()))?;
         check_captions(text)?;
@@ -167,7 +173,10 @@ fn check(file: &Path) -> Result<Status> {
 }
 
 fn check_lesson(name: &str) -> Result<Status> {
-    let faults = lesson::read(name)?.audit();
+    audited(name, &lesson::read(name)?.audit())
+}
+
+fn audited(name: &str, faults: &[String]) -> Result<Status> {
     faults.iter().for_each(|fault| note(&format!("unmet: {name}: {fault}")));
     print(&format!("{name}: {}", if faults.is_empty() { "ok" } else { "FAILED" }))?;
     Ok(if faults.is_empty() { Status::Met } else { Status::Unmet })

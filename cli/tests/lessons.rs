@@ -133,3 +133,9 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         assert!(err.contains(cause), "{arguments:?}: {err}");
     }
 }
+
+#[test]
+fn a_challenge_is_checked_from_its_folder() {
+    let folder = "../challenges/notice-the-crash";
+    assert_eq!(printed(&["check", folder]), format!("{folder}: ok\n"));
+}

@@ -47,6 +47,15 @@ export function writeArticle(body: string) {
   return file;
 }
 
+export const denyStorage = (page: Page) =>
+  page.addInitScript(() => {
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("denied", "SecurityError");
+      },
+    });
+  });
+
 export function onlyFrame(page: Page) {
   const [frame] = page.mainFrame().childFrames();
   if (!frame) throw new Error("the page has no frame");

@@ -39,6 +39,7 @@ pub fn handle(playback: Playback, help: RwSignal<bool>, event: &KeyboardEvent) {
         "Escape" => {
             help.set(false);
             playback.selected.set(None);
+            playback.term.set(super::terms::NONE);
         }
         _ => return,
     }

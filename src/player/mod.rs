@@ -9,6 +9,7 @@ mod narration;
 mod panel;
 mod playback;
 mod question;
+mod terms;
 mod typed;
 mod what_if;
 mod why;

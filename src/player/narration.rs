@@ -5,10 +5,10 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
-use super::Playback;
 use super::question::question;
+use super::{Playback, terms};
 use crate::reactive::{effect, live, text};
-use crate::words::{rich, styled};
+use crate::words::styled;
 
 pub fn narration(playback: Playback, eyebrow: AnyView) -> AnyView {
     let Playback { words, prose, step, .. } = playback;
@@ -16,6 +16,7 @@ pub fn narration(playback: Playback, eyebrow: AnyView) -> AnyView {
     effect(move || {
         step.track();
         playback.answers.track();
+        playback.term.track();
         if let Some(list) = list.get() {
             request_animation_frame(move || scroll_to_caption(&list).unwrap_or_default());
         }
@@ -39,6 +40,7 @@ pub fn narration(playback: Playback, eyebrow: AnyView) -> AnyView {
                 // One live region serves every step, so it is moved into place by its order.
                 <div class="caption" style=text(move || format!("order:{}", step.get()))>
                     <div role=if playback.showreel { "group" } else { "status" }>{live(move || caption(playback))}</div>
+                    <div class="definition" aria-live="polite">{live(move || terms::open_definition(playback))}</div>
                     {live(move || question(playback))}
                     {live(move || takeaway(playback))}
                 </div>
@@ -81,7 +83,7 @@ fn step_button(playback: Playback, index: usize) -> AnyView {
 
 fn caption(playback: Playback) -> AnyView {
     let caption = playback.caption();
-    view! { <p><span class="unseen">{format!("{}. ", caption.heading)}</span>{rich(&caption.body)}</p> }.into_any()
+    view! { <p><span class="unseen">{format!("{}. ", caption.heading)}</span>{terms::marked(playback, &caption.body)}</p> }.into_any()
 }
 
 fn takeaway(playback: Playback) -> AnyView {

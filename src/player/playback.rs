@@ -68,6 +68,9 @@ pub struct Playback {
     pub selected: RwSignal<Option<(usize, EventId)>>,
     /// What "Why?" is open on.
     pub inquiry: RwSignal<Option<Inquiry>>,
+    /// The terms to mark in captions, once a host has fetched them, and the one that is open.
+    pub glossary: Local<Rc<Prose>>,
+    pub term: RwSignal<usize>,
     /// Plays round and round, and asks no questions.
     pub showreel: bool,
     /// A host may show only the steps from this one to `until`.
@@ -104,6 +107,8 @@ impl Playback {
             lead: RwSignal::new(lead),
             selected: RwSignal::new(None),
             inquiry: RwSignal::new(None),
+            glossary: RwSignal::new_local(Rc::new(Prose::default())),
+            term: RwSignal::new(super::terms::NONE),
             showreel,
             first_step: 0,
             until: usize::MAX,

@@ -1,6 +1,7 @@
 //! What stands after the `#` of the page's address.
 
 use leptos::prelude::window;
+use partiscope_sim::FULL;
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
 
@@ -9,6 +10,9 @@ pub enum Page {
     Home,
     Lesson(String),
     Recap(String),
+    Challenge(String),
+    Challenges,
+    Glossary,
     Checked,
     Sandbox,
     Unknown,
@@ -36,6 +40,9 @@ impl Address {
     pub fn page(&self) -> Page {
         match self.path.split_once('/') {
             None if self.path.is_empty() => Page::Home,
+            None if FULL && self.path == "challenges" => Page::Challenges,
+            None if FULL && self.path == "glossary" => Page::Glossary,
+            Some(("challenge", id)) if FULL => Page::Challenge(id.to_owned()),
             None if self.path == "checked" => Page::Checked,
             None if self.path == "sandbox" => Page::Sandbox,
             Some(("lesson", id)) => Page::Lesson(id.to_owned()),

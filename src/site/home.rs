@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use partiscope_story::course::{SHOWREEL, SHOWREEL_STEP, Track, head};
+use partiscope_story::course::{self, SHOWREEL, SHOWREEL_STEP, head};
 use partiscope_story::lesson::{Lesson, Prose};
 use partiscope_story::telling::Telling;
 
-use super::Site;
 use super::loading::{unplayable, with_lesson};
+use super::{Site, progress};
 use crate::browser::prefers_stillness;
 use crate::icons::{self, icon};
 use crate::player::{Mode, Playback, Setup, Trim, player};
@@ -20,11 +20,20 @@ pub fn home(site: Site) -> AnyView {
     site.entitle(words.say("site.headline"));
     let first =
         site.course.with_value(|course| course.lessons().next().unwrap_or_default().to_owned());
-    let start = site.link(
-        "button primary",
-        format!("lesson/{first}"),
-        vec![words.say("site.start").into_any(), icon(icons::NEXT)],
-    );
+    let cleared = RwSignal::new(false);
+    let way_in = move || {
+        cleared.track();
+        let beginning = site.address.get().to(&format!("lesson/{first}")).href();
+        progress::way_back(site).unwrap_or((words.now("site.start"), beginning))
+    };
+    let start = live(move || {
+        let (label, href) = way_in();
+        view! { <a class="button primary" href=href>{vec![label.into_any(), icon(icons::NEXT)]}</a> }.into_any()
+    });
+    let lists = live(move || {
+        cleared.track();
+        vec![tracks(site), extras(site)].into_any()
+    });
     let showreel = with_lesson(
         site,
         SHOWREEL.to_owned(),
@@ -38,9 +47,10 @@ pub fn home(site: Site) -> AnyView {
                 {start}
             </div>
             <div class="hero">{showreel}</div>
-            {tracks(site)}
+            {lists}
             <footer>
                 {site.link("", "checked".to_owned(), vec![words.say("checked.title").into_any()])}
+                {progress::clear_button(site, cleared)}
                 <p>{words.say("site.footer")}</p>
                 <p>{words.say("site.trademark")}</p>
             </footer>
@@ -87,7 +97,7 @@ pub fn tracks(site: Site) -> AnyView {
     })
 }
 
-fn track(site: Site, track: &Track) -> AnyView {
+fn track(site: Site, track: &course::Track) -> AnyView {
     let cards: Vec<_> = track
         .lessons
         .iter()
@@ -110,6 +120,22 @@ fn track(site: Site, track: &Track) -> AnyView {
 
 pub fn lesson_card(site: Site, id: &str) -> AnyView {
     let Prose { title, summary, .. } = head(id, &site.words.language()).unwrap_or_default();
-    let face = view! { <b>{title}</b><span>{styled(&summary)}</span> }.into_any();
-    site.link("lesson-card card", format!("lesson/{id}"), vec![face])
+    let path = format!("lesson/{id}");
+    let tick = progress::tick(site, &path, "site.finished");
+    card(site, path, title, &summary, tick)
+}
+
+pub fn card(site: Site, path: String, title: String, summary: &str, tick: AnyView) -> AnyView {
+    let face = view! { <b>{title}</b><span>{styled(summary)}</span> }.into_any();
+    site.link("lesson-card card", path, vec![face, tick])
+}
+
+/// What there is beside the lessons.
+fn extras(site: Site) -> AnyView {
+    let mut cards = Vec::new();
+    for page in ["challenges", "glossary"] {
+        let [title, lede] = ["", "-lede"].map(|part| site.words.now(&format!("site.{page}{part}")));
+        cards.push(card(site, page.to_owned(), title, &lede, ().into_any()));
+    }
+    view! { <div class="extras">{cards}</div> }.into_any()
 }

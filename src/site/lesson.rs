@@ -10,7 +10,7 @@ use partiscope_story::telling::Telling;
 
 use super::address::Address;
 use super::loading::{hand_over, unplayable, with_lesson};
-use super::{Site, checked, embed, problem, share};
+use super::{Site, checked, embed, glossary, problem, progress, share};
 use crate::icons::{self, icon};
 use crate::player::{Mode, Move, Playback, Setup, Trim, player};
 use crate::reactive::{Local, effect, live, text};
@@ -47,6 +47,7 @@ fn open(
         Ok(telling) => follow_address(site, telling, prose),
         Err(error) => return unplayable(site, error),
     };
+    glossary::load(site, playback.glossary);
     let evidence = (!embed).then(|| {
         let links =
             vec![sandbox_link(site, place.id.clone()), checked::evidence(site, place.id.clone())];
@@ -57,6 +58,7 @@ fn open(
     if embed {
         return embed::player(site, playback, eyebrow, footnote);
     }
+    progress::follow(site, playback, place.clone());
     let exit = way_on(site, playback, place);
     let player = player(playback, Trim { mode: Mode::Page, eyebrow, footnote, exit });
     if FULL { vec![player, share::of_lesson(site, playback)].into_any() } else { player }

@@ -1,14 +1,17 @@
 //! The site around the player: its addresses, its header and its pages.
 
 mod address;
+mod challenge;
 mod checked;
 pub mod embed;
+mod glossary;
 mod header;
 mod home;
 mod lesson;
 mod links;
 mod loading;
 mod problem;
+mod progress;
 mod recap;
 mod sandbox;
 mod share;
@@ -131,6 +134,9 @@ fn pages(site: Site) -> AnyView {
                 Page::Recap(track) => recap::recap(site, track),
                 _ if !FULL => loading::waiting(site),
                 Page::Unknown => problem::unknown_page(site),
+                Page::Challenge(id) => challenge::challenge(site, &id),
+                Page::Challenges => challenge::list(site),
+                Page::Glossary => glossary::page(site),
                 Page::Checked => checked::checked(site),
                 Page::Sandbox if embed => embed::scenario(site),
                 Page::Sandbox => sandbox::sandbox(site),

@@ -5,6 +5,7 @@
 #![warn(clippy::disallowed_methods)]
 
 pub mod audit;
+pub mod challenge;
 pub mod chronicle;
 pub mod compare;
 pub mod course;
@@ -14,10 +15,12 @@ pub mod edit;
 pub mod explain;
 pub mod figures;
 pub mod form;
+pub mod glossary;
 pub mod incident;
 pub mod lesson;
 pub mod link;
 pub mod narrate;
+pub mod progress;
 mod records;
 pub mod side;
 pub mod svg;

@@ -11,6 +11,7 @@ use crate::{cache, paths, stylesheet};
 
 /// Data that the page fetches when it needs it: a folder of the checkout, and its name in the site.
 const DATA_FOLDERS: &[(&str, &str)] = &[
+    ("glossary", "glossary"),
     ("lessons", "lessons"),
     ("story/text", "text"),
     ("conformance/recordings", "recordings"),

@@ -6,10 +6,10 @@ use leptos::prelude::*;
 use partiscope_sim::document::format_duration;
 use partiscope_sim::time::Time;
 use partiscope_story::link;
-use web_sys::Storage;
 
 use super::Sandbox;
 use super::tools::notice;
+use crate::browser::storage;
 use crate::reactive::{effect, live};
 use crate::site::address::{Address, Page};
 
@@ -30,10 +30,6 @@ impl Source {
         let link = address.get("s").map(Self::Link);
         link.or_else(|| address.get("lesson").map(Self::Lesson)).unwrap_or(Self::Draft)
     }
-}
-
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
 }
 
 pub fn draft() -> Option<String> {

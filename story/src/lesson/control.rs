@@ -33,7 +33,7 @@ pub struct Stop {
 pub type Choices = Vec<usize>;
 
 impl Control {
-    pub(super) fn read(item: &Item) -> Result<Self, Error> {
+    pub(crate) fn read(item: &Item) -> Result<Self, Error> {
         let table = item.table()?;
         table.allow_only(&["id", "set", "values", "start", "typed"])?;
         let set = table.require("set")?;
@@ -60,6 +60,12 @@ impl Control {
         }
         let examples = typed.then_some(stops.len());
         Ok(Self { id: id.text()?.to_owned(), paths, stops, start, examples })
+    }
+
+    pub(crate) fn stop_of(&self, value: &Item) -> Result<usize, Error> {
+        let wanted = Stop::read(value, false)?.toml;
+        let found = self.stops.iter().position(|stop| stop.toml == wanted);
+        found.ok_or_else(|| value.must_be("one of `values`"))
     }
 
     /// A stop as the reader sees it.

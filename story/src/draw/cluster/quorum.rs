@@ -102,7 +102,9 @@ impl Quorum<'_> {
                 let (from, to) = (self.centre(index), self.centre(leader));
                 // A line along a row bows around whoever stands in between.
                 let passes = from.y == to.y && index.abs_diff(leader) > 1;
-                let bow = from.towards(to, 0.5).shifted(0.0, if passes { -3.0 * self.radius } else { 0.0 });
+                let bow = from
+                    .towards(to, 0.5)
+                    .shifted(0.0, if passes { -3.0 * self.radius } else { 0.0 });
                 canvas.path(class, tone, format!("M{from}Q{bow} {to}"));
             }
         }

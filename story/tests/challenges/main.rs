@@ -1,0 +1,5 @@
+//! Tests of the challenges, the glossary and the reader's progress.
+
+mod challenges;
+mod glossary;
+mod progress;
