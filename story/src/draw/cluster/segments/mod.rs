@@ -94,10 +94,11 @@ pub fn draw(scene: &Scene, frame: Area, sides: &[&Side]) -> Drawing {
     let plan = Plan::new(sides.iter().map(|side| Uses::of(side)).fold(uses, Uses::with), area);
     area = area.at_most(area.width, plan.height());
 
-    let mut description = vec![status(&shelf, &logs)];
+    let status = status(&shelf, &logs);
+    let mut description = vec![format!("{status}.")];
     canvas.begin("status", 0);
     if let Some(line) = plan.cut(&mut area, Part::Status) {
-        let label = Label::new(&description[0]).size(plan.text).fit(line.width);
+        let label = Label::new(status).size(plan.text).fit(line.width);
         canvas.text(Tone::Soft, point(line.x, line.y + 8.0), label);
     }
     let gutter =
@@ -148,7 +149,8 @@ fn status(shelf: &Shelf, logs: &[(Partition, &ReplicaLog)]) -> String {
     if uses.retention || uses.compaction {
         parts.push(format!("segment.ms {}", scene.language.duration(config.segment_time)));
     }
-    parts.push(shelf.say("topic", &[("name", &scene.side.scenario.topics[0].name)]));
+    let topic = scene.side.scenario.topics.first();
+    parts.extend(topic.map(|topic| shelf.say("topic", &[("name", &topic.name)])));
     parts.join(" · ")
 }
 

@@ -32,9 +32,11 @@ impl Uses {
         let Some((setup, summary)) = scenario.cluster.get().zip(summary) else {
             return Self::default();
         };
-        let (config, topic) = (setup.topic_config(0), &scenario.topics[0].name);
+        let (config, topic) =
+            (setup.topic_config(0), scenario.topics.first().map(|it| &it.name[..]));
         let logs = || {
-            let own = |name: &str| name.rsplit_once('-').is_some_and(|(name, _)| name == topic);
+            let own =
+                |name: &str| name.rsplit_once('-').is_some_and(|(name, _)| Some(name) == topic);
             summary.partitions.iter().filter(move |partition| own(&partition.name))
         };
         let mut verbs = scenario.actions.iter().filter_map(|action| action.verb.cluster());
