@@ -25,6 +25,7 @@ mod records;
 pub mod side;
 pub mod svg;
 pub mod telling;
+pub mod tenant;
 pub mod text;
 pub mod timeline;
 pub mod why;

@@ -26,10 +26,15 @@ pub enum ClusterPanel {
     Segments,
     Requests,
     Health,
+    Acls,
+    Listeners,
+    Quotas,
+    Migration,
+    Versions,
 }
 
 impl ClusterPanel {
-    pub const ALL: [(Self, &str); 8] = [
+    pub const ALL: [(Self, &str); 13] = [
         (Self::Brokers, "brokers"),
         (Self::Quorum, "quorum"),
         (Self::Metadata, "metadata"),
@@ -38,6 +43,11 @@ impl ClusterPanel {
         (Self::Segments, "segments"),
         (Self::Requests, "requests"),
         (Self::Health, "health"),
+        (Self::Acls, "acls"),
+        (Self::Listeners, "listeners"),
+        (Self::Quotas, "quotas"),
+        (Self::Migration, "migration"),
+        (Self::Versions, "versions"),
     ];
 }
 

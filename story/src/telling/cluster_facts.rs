@@ -20,7 +20,7 @@ pub(super) fn cluster_fact(side: &Side, snapshot: &Snapshot, parts: &[&str]) -> 
     let or_none = |node: Option<Node>| {
         Value::Text(node.map_or("none".to_owned(), |node| side.node_name(node)))
     };
-    if let Some(value) = operations_fact(side, view, parts) {
+    if let Some(value) = operations_fact(side, view, snapshot.at, parts) {
         return Some(value);
     }
     if let Some(partition) = side.partition_named(first) {

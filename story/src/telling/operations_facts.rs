@@ -2,11 +2,18 @@
 
 use partiscope_sim::cluster::view::ClusterView;
 use partiscope_sim::scenario::cluster::Node;
+use partiscope_sim::time::Time;
 
 use super::Value;
 use crate::side::Side;
+use crate::tenant::Tenant;
 
-pub(super) fn operations_fact(side: &Side, view: &ClusterView, parts: &[&str]) -> Option<Value> {
+pub(super) fn operations_fact(
+    side: &Side,
+    view: &ClusterView,
+    at: Time,
+    parts: &[&str],
+) -> Option<Value> {
     let (setup, upgrade) = (side.scenario.cluster.get()?, &view.upgrade);
     let text = |text: &str| Value::Text(text.to_owned());
     let (name, fact) = match *parts {
@@ -31,6 +38,10 @@ pub(super) fn operations_fact(side: &Side, view: &ClusterView, parts: &[&str]) -
     let rates = view.quotas.iter().filter(|it| it.producer == producer).map(|it| it.rate);
     let bytes = match fact {
         "quota" => setup.access.allowance(&view.metadata.image.quotas, producer).map(|it| it.quota),
+        "recent_request_us" => {
+            let alone = Tenant { name: name.to_owned(), producers: vec![producer] };
+            return Some(alone.recent_latency(side, at).map_or(Value::Missing, Value::Latency));
+        }
         "measured_rate" => rates.max(),
         _ => return None,
     };

@@ -6,6 +6,7 @@ pub(super) mod card;
 mod fitting;
 mod gauges;
 mod metadata;
+mod operations;
 mod quorum;
 mod requests;
 mod segments;
@@ -31,6 +32,11 @@ pub(super) fn draw(
             let place = telling.place(step, scene.side);
             health::draw(&scene.of_timeline(), telling.axis(step), frame, place)
         }
+        ClusterPanel::Acls => operations::acls::draw(scene, frame),
+        ClusterPanel::Listeners => operations::listeners::draw(scene, frame),
+        ClusterPanel::Quotas => operations::quotas::draw(scene, frame, &telling.timelines(step)),
+        ClusterPanel::Migration => operations::migration::draw(scene, frame),
+        ClusterPanel::Versions => operations::versions::draw(scene, frame),
         ClusterPanel::Quorum => quorum::draw(scene, frame),
         ClusterPanel::Metadata => metadata::draw(scene, frame),
         ClusterPanel::Gauges => gauges::draw(scene, frame),
@@ -48,6 +54,7 @@ pub(super) fn legend(
 ) -> Vec<LegendEntry> {
     match panel {
         ClusterPanel::Brokers => brokers::legend(&telling.timelines(step), until),
+        ClusterPanel::Quotas => operations::quotas::legend(),
         ClusterPanel::Health => health::legend(&telling.timelines(step), until),
         ClusterPanel::Segments => segments::legend(&cast(telling, step)),
         ClusterPanel::Accumulator => accumulator::legend(),

@@ -85,7 +85,7 @@ pub fn acl_user(acl: &Acl) -> String {
 }
 
 pub fn acl_resource(acl: &Acl) -> String {
-    let rest = if acl.prefixed { "…" } else { "" };
+    let rest = if acl.prefixed { "*" } else { "" };
     format!("{}:{}{rest}", acl.resource.kind.name(), acl.resource.name)
 }
 
