@@ -12,6 +12,8 @@ use crate::time::Time;
 /// that skipping ahead cannot reorder them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Wakeup {
+    /// A producer has not finished, and nothing else may come between.
+    Resume(usize),
     Action(usize),
     Cluster(Alarm),
     Delivery(u64),

@@ -41,6 +41,11 @@ impl<T> PerPartition<T> {
         self.0[topic].len() as u32
     }
 
+    /// Over all topics.
+    pub fn total(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
+    }
+
     pub fn get(&self, partition: Partition) -> Option<&T> {
         self.0[partition.topic].get(partition.number as usize)
     }

@@ -14,10 +14,13 @@ use crate::world::World;
 /// Bounds both the memory that a run keeps and the replay that one seek needs.
 const CHECKPOINTS: u64 = 32;
 /// These two stop a loop that no reading of the scenario could have foreseen.
-const MAX_WAKEUPS: u64 = 500_000_000;
+const MAX_STEPS: u64 = 500_000_000;
 /// What a browser tab can bear.
 const MAX_BYTES: u64 = 300_000_000;
-const WAKEUPS_PER_SLICE: u64 = 50_000;
+/// Checkpoints may take this much in all. A world too heavy for that gets fewer, and slower seeks.
+const CHECKPOINT_BYTES: u64 = MAX_BYTES / 3;
+/// Weighing the world is work too, so it is done no more often than this.
+const STEPS_PER_SLICE: u64 = 50_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -44,7 +47,7 @@ impl fmt::Display for TooMuchWork {
         write!(
             f,
             "too much happens in this scenario: the limit was reached after {} simulated seconds. \
-             Lower `duration`, `members` or `rate`, or cap retries with `max_retries`",
+             Lower `duration`, `members`, `partitions`, `rate` or `count`, or cap retries with `max_retries`",
             self.reached.0 / 1_000_000
         )
     }
@@ -55,14 +58,23 @@ pub struct Runner {
     scenario: Rc<Scenario>,
     world: World,
     checkpoints: Vec<World>,
-    wakeups: u64,
+    /// How many of the instants for a checkpoint it has passed.
+    passed: u64,
+    weighed_at: u64,
     checkpoint_bytes: u64,
 }
 
 impl Runner {
     pub fn new(scenario: Rc<Scenario>, options: Options) -> Self {
         let world = World::new(scenario.clone(), options);
-        Self { scenario, world, checkpoints: Vec::new(), wakeups: 0, checkpoint_bytes: 0 }
+        Self {
+            scenario,
+            world,
+            checkpoints: Vec::new(),
+            passed: 0,
+            weighed_at: 0,
+            checkpoint_bytes: 0,
+        }
     }
 
     pub fn now(&self) -> Time {
@@ -70,26 +82,32 @@ impl Runner {
     }
 
     /// Does a bounded amount of work, and says whether the run has reached its end.
-    pub fn advance(&mut self, mut wakeups: u64) -> Result<bool, TooMuchWork> {
-        self.wakeups += wakeups;
-        while self.checkpoints.len() as u64 <= CHECKPOINTS {
-            let next = Time(self.scenario.duration.0 * self.checkpoints.len() as u64 / CHECKPOINTS);
-            let arrived = self.world.advance(next, &mut wakeups);
-            let bytes = self.checkpoint_bytes + self.world.bytes() + self.world.env.tracer.bytes();
-            if self.wakeups > MAX_WAKEUPS && !arrived || bytes > MAX_BYTES {
+    pub fn advance(&mut self, mut steps: u64) -> Result<bool, TooMuchWork> {
+        while self.passed <= CHECKPOINTS {
+            let next = Time(self.scenario.duration.0 * self.passed / CHECKPOINTS);
+            let arrived = self.world.advance(next, &mut steps);
+            if !arrived && self.world.steps - self.weighed_at < STEPS_PER_SLICE {
+                return Ok(false);
+            }
+            self.weighed_at = self.world.steps;
+            let kept = self.checkpoint_bytes + self.world.bytes();
+            if self.world.steps > MAX_STEPS || kept + self.world.env.tracer.bytes() > MAX_BYTES {
                 return Err(TooMuchWork { reached: self.now() });
             }
             if !arrived {
                 return Ok(false);
             }
-            self.checkpoint_bytes += self.world.bytes();
-            self.checkpoints.push(self.world.clone());
+            self.passed += 1;
+            if self.passed == 1 || kept <= CHECKPOINT_BYTES * self.passed / CHECKPOINTS {
+                self.checkpoint_bytes = kept;
+                self.checkpoints.push(self.world.clone());
+            }
         }
         Ok(true)
     }
 
     pub fn finish(mut self) -> Result<Run, TooMuchWork> {
-        while !self.advance(WAKEUPS_PER_SLICE)? {}
+        while !self.advance(STEPS_PER_SLICE)? {}
         Ok(Run {
             scenario: self.scenario,
             summary: self.world.summary(),
@@ -105,7 +123,7 @@ pub struct Run {
     pub scenario: Rc<Scenario>,
     pub summary: Summary,
     pub trace: Rc<Trace>,
-    /// In order of time, from 0:00 to the end.
+    /// In order of time, from 0:00 on.
     checkpoints: Vec<World>,
 }
 

@@ -336,6 +336,8 @@ pub struct Tracer {
     pub trace: Option<Trace>,
     pub events: usize,
     pub spans: u64,
+    /// The bytes of the cluster's messages and metadata images, which events keep alive.
+    pub attached: u64,
     /// What the event that is recorded next follows from.
     pub cause: Option<EventId>,
 }
@@ -350,7 +352,7 @@ impl Clone for Tracer {
 impl Tracer {
     /// About what the trace takes, with the lists of partitions that its events carry.
     pub fn bytes(&self) -> u64 {
-        self.events as u64 * 192 + self.spans * 96
+        self.events as u64 * 192 + self.spans * 96 + self.attached
     }
 
     pub fn add(&mut self, at: Time, what: What) -> EventId {

@@ -21,6 +21,8 @@ use crate::trace::{EventId, What};
 
 /// A gigabit link.
 const BYTES_PER_MICROSECOND: u64 = 125;
+/// So many replicas, partitions or batches can be looked over in one step of work.
+pub(crate) const LOOKS_PER_STEP: u64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Alarm {
@@ -86,6 +88,8 @@ pub(super) struct Commons {
     pub touched: Vec<Partition>,
     /// Something has changed that the gauges or a partition's health depend on.
     pub stirred: bool,
+    /// The work that the world has yet to hear of, in looks.
+    pub effort: u64,
 }
 
 pub(super) struct Cx<'a> {
@@ -97,6 +101,15 @@ pub(super) struct Cx<'a> {
 impl<'a> Cx<'a> {
     pub fn now(&self) -> Time {
         self.env.now
+    }
+
+    /// Counts work that grows with the scenario, so that slices stay short and the limit holds.
+    pub fn spend_looks(&mut self, looks: usize) {
+        self.commons.effort += looks as u64;
+    }
+
+    pub fn spend_steps(&mut self, steps: usize) {
+        self.commons.effort += steps as u64 * LOOKS_PER_STEP;
     }
 
     pub fn config(&self, topic: TopicIndex) -> &'a TopicConfig {
@@ -145,7 +158,10 @@ impl<'a> Cx<'a> {
         let message = || {
             What::Cluster(Rc::new(ClusterEvent::Message { envelope: envelope.clone(), arrives }))
         };
-        let event = traced.then(|| self.env.tracer.add(now, message()));
+        let event = traced.then(|| {
+            self.env.tracer.attached += envelope.body.weight() as u64;
+            self.env.tracer.add(now, message())
+        });
         if let Some(arrives) = arrives {
             let (number, incarnation) = (links.sent, links.of(to).incarnation);
             let event = event.or(self.env.tracer.cause);

@@ -22,6 +22,7 @@ impl Actors {
     fn change(&mut self, cx: &mut Cx, node: Node, event: NodeEvent, edit: &dyn Fn(&mut Presence)) {
         let peers: Vec<_> =
             cx.setup.nodes().map(|peer| (peer, cx.commons.links.connects(node, peer))).collect();
+        cx.spend_looks(peers.len() * cx.commons.links.of(node).faults.len());
         let id = cx.record(ClusterEvent::Node(node, event));
         let presence = cx.commons.links.of_mut(node);
         edit(presence);

@@ -86,6 +86,7 @@ impl Cluster {
             committed: entry.clone(),
             touched: Vec::new(),
             stirred: true,
+            effort: 0,
         };
         let offsets = (0..scenario.groups.len() as u32)
             .map(|number| Partition { topic: setup.topics.len(), number });

@@ -85,6 +85,12 @@ pub(super) struct ProducerMeter {
 }
 
 impl ProducerMeter {
+    pub fn weight(&self) -> usize {
+        let ranges =
+            self.acknowledged.values().map(|it| size_of::<Ranges>() + size_of_val(&it[..]));
+        ranges.sum::<usize>() + self.unconfirmed.len() * size_of::<(Time, u32, Range<u64>)>()
+    }
+
     pub fn count_error(&mut self, error: ErrorCode) {
         *self.summary.errors.entry(error.name()).or_default() += 1;
     }

@@ -24,12 +24,13 @@ mod producer;
 mod publish;
 mod traffic;
 mod transactions;
+mod weight;
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use self::broker::Broker;
-pub(crate) use self::context::Alarm;
+pub(crate) use self::context::{Alarm, LOOKS_PER_STEP};
 use self::context::{Commons, Cx};
 use self::controller::Controller;
 use self::event::ProducerEvent;
@@ -45,7 +46,7 @@ pub use crate::log::{
     Chunk, Cleaning, Content, Expiry, Origin, ReplicaLog, Segment, Sequence, TransactionId,
 };
 use crate::scenario::Verb;
-use crate::scenario::cluster::{BrokerIndex, ClusterSetup, ClusterVerb, Node};
+use crate::scenario::cluster::{BrokerIndex, ClusterSetup, ClusterVerb, Node, ProducerIndex};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cluster {
@@ -78,6 +79,7 @@ impl Cluster {
     /// Does something, and then whatever follows from it at once.
     fn step(&mut self, env: &mut Env, first: &mut dyn FnMut(&mut Actors, &mut Cx)) {
         let mut cx = Cx { env, setup: &self.setup, commons: &mut self.commons };
+        cx.spend_steps(1);
         first(&mut self.actors, &mut cx);
         self.actors.let_stopping_nodes_exit(&mut cx);
         if cx.commons.stirred {
@@ -112,14 +114,16 @@ impl Cluster {
         own
     }
 
-    /// About how much a copy of the cluster has grown in memory.
-    pub fn bytes(&self) -> u64 {
-        let replicas = self.actors.brokers.iter().flat_map(|broker| broker.replicas.values());
-        let logs = replicas.map(|it| {
-            64 + it.log.segments.len() * 8 + it.log.active().chunks.len() * size_of::<Chunk>()
-        });
-        (logs.sum::<usize>() + self.actors.producers.iter().map(Producer::bytes).sum::<usize>())
-            as u64
+    /// A producer goes on with what was too much for one wake-up.
+    pub fn resume(&mut self, env: &mut Env, producer: ProducerIndex) {
+        self.step(env, &mut |actors, cx| actors.producers[producer].work(cx));
+    }
+
+    /// The steps of work since the last call.
+    pub fn take_steps(&mut self) -> u64 {
+        let effort = self.commons.effort;
+        self.commons.effort %= LOOKS_PER_STEP;
+        effort / LOOKS_PER_STEP
     }
 }
 

@@ -113,22 +113,27 @@ impl Actors {
     }
 
     pub(super) fn advance_roll(&mut self, cx: &mut Cx) {
+        while self.step_roll(cx) {
+            self.operator.rolls.pop_front();
+        }
+    }
+
+    /// Takes the first roll's next step, and says whether that roll is over.
+    fn step_roll(&mut self, cx: &mut Cx) -> bool {
         let Some(&Roll { plan, event, ref nodes, next }) = self.operator.rolls.front() else {
-            return;
+            return false;
         };
         cx.env.tracer.cause = Some(event);
         let Some(&node) = nodes.front() else {
             cx.record(ClusterEvent::RollEnded);
-            self.operator.rolls.pop_front();
-            return self.advance_roll(cx);
+            return true;
         };
         // Things may have changed since the roll began, and again while this node was down.
         if matches!(next, RollStep::Stop | RollStep::Start) && !self.may_roll(cx, plan) {
             if next == RollStep::Start {
                 self.start(cx, node);
             }
-            self.operator.rolls.pop_front();
-            return self.advance_roll(cx);
+            return true;
         }
         let (step, wait) = match next {
             RollStep::Stop => {
@@ -158,6 +163,7 @@ impl Actors {
         };
         self.operator.rolls[0].next = step;
         cx.set(Alarm::Roll, cx.now() + wait);
+        false
     }
 
     /// A metadata version that a controller has taken counts, even before it is committed.

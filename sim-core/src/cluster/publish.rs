@@ -40,6 +40,8 @@ impl Cluster {
         let cx = &mut Cx { env, setup, commons };
         if core::mem::take(&mut cx.commons.stirred) {
             grow_topics(cx, actors, news);
+            let replicas: usize = actors.brokers.iter().map(|it| it.replicas.len()).sum();
+            cx.spend_looks(replicas + cx.commons.committed.image.partitions.total());
             let acls = cx.commons.committed.image.acls.len();
             if setup.access.authorizer.is_some() && acls_shown.replace(acls) != Some(acls) {
                 news.push(News::Acls);
@@ -78,6 +80,10 @@ impl Cluster {
             if let Some(replica) = replica.filter(|replica| replica.leadership().is_some()) {
                 show_log(cx, partition, &replica.log, news);
             }
+        }
+        // Every idle consumer will now look over its partitions.
+        if cx.env.logs.disturbed {
+            cx.spend_looks(cx.env.meters.iter().map(|meter| meter.lanes.count()).sum());
         }
     }
 }
@@ -192,6 +198,7 @@ fn show_log(cx: &mut Cx, partition: Partition, log: &ReplicaLog, news: &mut Vec<
     let Some(window) = logs.window_mut(partition) else { return };
     let recleaned = core::mem::replace(&mut window.cleaned, log.cleaned) != log.cleaned;
     let cleaned = log.chunks_from(0).take_while(|chunk| recleaned && chunk.offset < log.cleaned);
+    let walked = cleaned.clone().count();
     for chunk in cleaned
         .chain(committed())
         .filter(|it| it.removed || matches!(it.content, Content::Marker { .. }))
@@ -209,4 +216,5 @@ fn show_log(cx: &mut Cx, partition: Partition, log: &ReplicaLog, news: &mut Vec<
     }
     (window.start, window.last_stable) = (window.start.max(log.start()), stable);
     logs.disturbed = true;
+    cx.spend_looks(walked);
 }

@@ -98,7 +98,7 @@ fn brokers(indexes: &[BrokerIndex]) -> Node {
 }
 
 fn request_time(times: RequestTimes) -> Node {
-    let total = ("total", Number(times.iter().map(|time| time.0).sum()));
+    let total = ("total", Number(times.iter().map(|time| time.0).fold(0, u64::saturating_add)));
     table(REQUEST_PARTS.into_iter().zip(times.map(|time| Number(time.0))).chain([total]).collect())
 }
 

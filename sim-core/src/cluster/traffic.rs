@@ -45,6 +45,10 @@ impl Traffic {
         Self { flows: topics.iter().map(flow).collect(), waiting: BTreeMap::new(), fresh: false }
     }
 
+    pub fn weight(&self) -> usize {
+        self.waiting.values().map(|chunks| Chunk::weigh(chunks)).sum()
+    }
+
     fn add(&mut self, cx: &Cx, partition: Partition, count: u64, content: Content, flaw: Flaw) {
         let (bytes, at) =
             (count.saturating_mul(cx.setup.topics[partition.topic].record_bytes), cx.now());
@@ -60,13 +64,13 @@ impl Traffic {
 
     pub fn tick(&mut self, cx: &mut Cx, topic: TopicIndex) {
         let Flow { feed, dealt_at, .. } = &mut self.flows[topic];
-        let (feed, before) = (*feed, feed.dealt(core::mem::replace(dealt_at, cx.now())));
-        let after = feed.dealt(cx.now());
-        for number in 0..feed.partitions {
+        let (feed, since) = (*feed, core::mem::replace(dealt_at, cx.now()));
+        let (before, after) = (feed.dealt(since), feed.dealt(cx.now()));
+        for number in feed.reached(since, cx.now()) {
             let count = after.to(number) - before.to(number);
             self.add(cx, Partition { topic, number }, count, Content::Anonymous, Flaw::default());
         }
-        match feed.next_arrival(0..feed.partitions, cx.now()) {
+        match feed.next_landing(cx.now()) {
             Some(at) => cx.set(Alarm::Traffic(topic), at),
             None => cx.clear(Alarm::Traffic(topic)),
         }
@@ -128,6 +132,7 @@ impl Actors {
             return;
         }
         let mut woken = Vec::new();
+        cx.spend_steps(self.traffic.waiting.len());
         for (partition, chunks) in core::mem::take(&mut self.traffic.waiting) {
             let leader =
                 cx.commons.committed.image.partitions.get(partition).and_then(|state| state.leader);

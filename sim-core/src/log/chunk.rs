@@ -8,6 +8,9 @@ use crate::scenario::KeyedRecord;
 use crate::scenario::cluster::ProducerIndex;
 use crate::time::Time;
 
+/// The memory of a keyed record, beyond its key's length.
+const KEYED: usize = 144;
+
 /// Counts the transactions of all producers.
 pub type TransactionId = usize;
 
@@ -62,6 +65,11 @@ pub struct Sequence {
     pub number: u64,
 }
 
+/// The bytes of `part` out of `whole` records. The product alone may not fit 64 bits.
+pub(crate) fn share(bytes: u64, part: u64, whole: u64) -> u64 {
+    (u128::from(bytes) * u128::from(part) / u128::from(whole)) as u64
+}
+
 impl Origin {
     fn plus(self, records: u64) -> Self {
         let sequence = self.sequence.map(|it| Sequence { number: it.number + records, ..it });
@@ -82,6 +90,15 @@ impl Chunk {
         if let Content::Keyed { record, .. } = &self.content { Some(record) } else { None }
     }
 
+    /// About the memory that these take. A record's text is shared by all who hold it.
+    pub(crate) fn weigh(chunks: &[Self]) -> usize {
+        let text = |chunk: &Self| match &chunk.content {
+            Content::Keyed { record, .. } => (KEYED + record.key.len()) / Rc::strong_count(record),
+            _ => 0,
+        };
+        size_of_val(chunks) + chunks.iter().map(text).sum::<usize>()
+    }
+
     pub(crate) fn sequence(&self) -> Option<Sequence> {
         self.origin?.sequence
     }
@@ -93,10 +110,7 @@ impl Chunk {
     /// The part of it within `offsets`, which must overlap it.
     pub(crate) fn within(&self, offsets: Range<u64>) -> Self {
         let (from, to) = (offsets.start.max(self.offset), offsets.end.min(self.end()));
-        let bytes_below = |offset: u64| {
-            (u128::from(self.bytes) * u128::from(offset - self.offset) / u128::from(self.count))
-                as u64
-        };
+        let bytes_below = |offset: u64| share(self.bytes, offset - self.offset, self.count);
         Self {
             offset: from,
             count: to - from,

@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
-use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::{Chunk, Content, ReplicaLog, Segment, TransactionId};
 use crate::scenario::cluster::TopicConfig;
@@ -63,17 +63,21 @@ impl ReplicaLog {
                 && chunk.transaction.is_some_and(is_aborted)
         };
         let range = self.cleanable(config, now);
-        let mut newest: BTreeMap<String, u64> = BTreeMap::new();
-        for chunk in range.iter().flat_map(|segment| &segment.chunks).filter(|it| !aborted(it)) {
-            newest.extend(chunk.record().map(|record| (record.key.clone(), chunk.offset)));
+        let live = range.iter().filter(|segment| segment.bytes > 0).flat_map(|it| &it.chunks);
+        let mut newest = BTreeMap::new();
+        for chunk in live.filter(|it| !it.removed && !aborted(it)) {
+            newest.extend(chunk.record().map(|record| (record.key.as_str(), chunk.offset)));
         }
+        let newest: Vec<u64> = crate::sort::distinct(newest.into_values().collect());
         let end = range.last().map_or(self.cleaned, |last| last.end());
         let (mut cleaning, segments) = (Cleaning { end, ..Cleaning::default() }, range.len());
         for segment in self.segments[..segments].iter_mut().filter(|segment| segment.bytes > 0) {
             let segment = Rc::make_mut(segment);
             for chunk in segment.chunks.iter_mut().filter(|chunk| !chunk.removed) {
                 let record = chunk.record();
-                if aborted(chunk) || record.is_some_and(|it| newest[&it.key] > chunk.offset) {
+                if aborted(chunk)
+                    || record.is_some() && newest.binary_search(&chunk.offset).is_err()
+                {
                     cleaning.superseded += chunk.count;
                     chunk.removed = true;
                 } else if record.is_some_and(|record| record.value.is_none()) {

@@ -1,5 +1,7 @@
 //! A topic's background records. They are never stored: how many have landed follows from the time.
 
+use alloc::vec::Vec;
+
 use super::{TICK, partition_for_key};
 use crate::scenario::Skew;
 use crate::time::Time;
@@ -54,6 +56,21 @@ impl Feed {
         let (even, count) = (self.landed(self.even, at), u64::from(self.partitions));
         let (hot, hot_number) = (self.landed(self.hot, at), self.hot_number);
         Dealt { rounds: even / count, extra: (even % count) as u32, hot, hot_number }
+    }
+
+    /// The partitions, in order, that get a record after `from` and by `to`.
+    pub fn reached(&self, from: Time, to: Time) -> Vec<u32> {
+        let (first, count) = (self.landed(self.even, from), u64::from(self.partitions));
+        let turns = first..self.landed(self.even, to).min(first + count);
+        let hot =
+            (self.landed(self.hot, to) > self.landed(self.hot, from)).then_some(self.hot_number);
+        crate::sort::distinct(turns.map(|turn| (turn % count) as u32).chain(hot).collect())
+    }
+
+    /// When the next record after `at` lands, wherever it does.
+    pub fn next_landing(&self, at: Time) -> Option<Time> {
+        let next = |rate| self.landing(rate, self.landed(rate, at) + 1);
+        next(self.even).into_iter().chain(next(self.hot)).min()
     }
 
     /// When a partition gets its `nth` record, counted from 1.

@@ -17,6 +17,7 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+pub(crate) use self::chunk::share;
 pub use self::chunk::{Chunk, Content, Origin, Sequence, TransactionId};
 pub use self::cleaner::Cleaning;
 use self::feed::Dealt;
@@ -24,6 +25,7 @@ pub(crate) use self::feed::Feed;
 use self::history::Mark;
 pub(crate) use self::producers::Verdict;
 use self::published::{Outbox, Window};
+pub(crate) use self::replica::MOST_SEGMENTS_AT_ONCE;
 pub use self::replica::{ReplicaLog, Segment};
 pub use self::retention::Expiry;
 use crate::OnlyFull;

@@ -11,7 +11,7 @@ use crate::scenario::cluster::TopicConfig;
 use crate::time::Time;
 
 /// One append is cut into no more segments than this, however large it is.
-const MOST_SEGMENTS_AT_ONCE: u64 = 1_000;
+pub(crate) const MOST_SEGMENTS_AT_ONCE: u64 = 1_000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Segment {
@@ -87,13 +87,24 @@ impl ReplicaLog {
         self.segments.iter().map(|segment| segment.bytes).fold(0, u64::saturating_add)
     }
 
+    /// About the memory that it takes, without the segments that a copy shares.
+    pub(crate) fn weight(&self) -> usize {
+        let segment = |it: &Rc<Segment>| match Rc::strong_count(it) {
+            1 => size_of::<Rc<Segment>>() + 2 * size_of::<Segment>() + Chunk::weigh(&it.chunks),
+            _ => size_of::<Rc<Segment>>(),
+        };
+        let expired = if Rc::strong_count(&self.expired) == 1 { &self.expired[..] } else { &[] };
+        self.segments.iter().chain(expired).map(segment).sum::<usize>()
+            + size_of_val(&self.epochs[..])
+    }
+
     /// Where a `read_committed` consumer stops.
     pub fn last_stable(&self) -> u64 {
         self.producers.first_unstable(self.high_watermark)
     }
 
     /// From the chunk that holds `offset` on.
-    pub fn chunks_from(&self, offset: u64) -> impl Iterator<Item = &Chunk> {
+    pub fn chunks_from(&self, offset: u64) -> impl Iterator<Item = &Chunk> + Clone {
         let first = self.segments.partition_point(|segment| segment.end() <= offset);
         self.segments[first..].iter().flat_map(move |segment| {
             &segment.chunks[segment.chunks.partition_point(|chunk| chunk.end() <= offset)..]
@@ -165,6 +176,8 @@ impl ReplicaLog {
         let Some(active) = self.segments.last_mut().map(Rc::make_mut) else { return };
         active.bytes = active.bytes.saturating_add(chunk.stored_bytes());
         if !active.chunks.last_mut().is_some_and(|last| last.absorb(&chunk)) {
+            // Most segments never get a second chunk.
+            active.chunks.reserve_exact(active.chunks.is_empty().into());
             active.chunks.push(chunk);
         }
     }

@@ -71,6 +71,10 @@ impl Lanes {
         }
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.lanes.total()
+    }
+
     pub fn edit<'a>(
         &'a mut self,
         group: GroupIndex,

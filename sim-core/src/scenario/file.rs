@@ -7,9 +7,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{Scenario, layers, limits, overrides, resolve};
-use crate::document::{Error, Item, Table};
+use crate::document::{Error, Item, Table, Thousands, Value};
 use crate::expect::Expect;
-use crate::sort;
+use crate::{FULL, sort};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScenarioFile {
@@ -94,8 +94,14 @@ fn merge_variants(mut base: Table) -> Result<Vec<(String, Table)>, Error> {
     let Some(variants) = variants.filter(|variants| !variants.items.is_empty()) else {
         return Ok(vec![("default".into(), base)]);
     };
-    let mut merged = Vec::new();
+    let (mut merged, shared) = (Vec::new(), if FULL { values(&base.items) } else { 0 });
     for variant in &variants.items {
+        if FULL && shared * merged.len() > limits::REPEATED_VALUES {
+            let limit = Thousands(limits::REPEATED_VALUES as u64);
+            return Err(variant.error(format!(
+                "this passes the limit of {limit} values that variants repeat: use fewer variants"
+            )));
+        }
         limits::at_most(variant, merged.len() + 1, limits::VARIANTS, "variants")?;
         let mut layer = variant.table()?.clone();
         layers::normalise(&mut layer)?;
@@ -104,6 +110,15 @@ fn merge_variants(mut base: Table) -> Result<Vec<(String, Table)>, Error> {
         merged.push((variant.key.clone(), table));
     }
     Ok(merged)
+}
+
+fn values(items: &[Item]) -> usize {
+    let within = |item: &Item| match &item.value {
+        Value::List(items) => values(items),
+        Value::Table(table) => values(&table.items),
+        _ => 0,
+    };
+    items.len() + items.iter().map(within).sum::<usize>()
 }
 
 fn read_variant(name: &str, table: &Table, ignored: &mut Vec<String>) -> Result<Variant, Error> {

@@ -6,6 +6,8 @@ use crate::document::{Error, Item, Thousands, format_duration};
 use crate::time::Time;
 
 pub const VARIANTS: usize = 32;
+/// Each variant after the first repeats all the values outside `[variants]`.
+pub const REPEATED_VALUES: usize = 200_000;
 pub const TOPICS: usize = 1_000;
 /// Over all topics, after every `grow`.
 pub const PARTITIONS: usize = 50_000;
@@ -24,7 +26,7 @@ pub const PRODUCER_RATE: u64 = 1_000_000;
 pub const RECORD_BYTES: u64 = 100_000_000;
 /// A producer's `keys`, given as a count.
 pub const KEYS: u64 = 10_000;
-/// Over all partitions at 0:00.
+/// Over all partitions, after every `grow`.
 pub const REPLICAS: usize = 150_000;
 /// With every `roll` and `for` spelled out.
 pub const ACTIONS: usize = 50_000;

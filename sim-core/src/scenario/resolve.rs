@@ -78,6 +78,10 @@ pub(super) fn scenario(root: &Table, ignored: &mut Vec<String>) -> Result<Scenar
         actions,
     };
     roster.number_members(&mut scenario);
+    if let (Some(cluster), Some(actions)) = (scenario.cluster.get(), root.get("actions")) {
+        let replicas = cluster::replicas_at_last(&scenario, cluster);
+        limits::at_most(actions, replicas, limits::REPLICAS, "replicas")?;
+    }
     workload::check(&scenario).map_err(|message| duration_item.error(message))?;
     Ok(scenario)
 }

@@ -9,6 +9,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{Launch, MemberIndex, Produce, Records, Scenario, Source, Verb, limits};
+use crate::FULL;
 use crate::document::Thousands;
 use crate::log::TICK;
 use crate::time::Time;
@@ -19,11 +20,13 @@ const STEPS_PER_REJOIN: u64 = 100;
 const PARTITIONS_PER_STEP: u64 = 8;
 /// Each change to a log is remembered, so that its records can be dated.
 const STEPS_PER_MARK: u64 = 20;
+/// What a group knows of one partition takes memory too.
+const STEPS_PER_LANE: u64 = 400;
 /// Stands in for an interval of 0.
 const SHORTEST_INTERVAL: Time = Time::from_millis(1);
 
 #[derive(Clone, Copy)]
-enum Work {
+pub(super) enum Work {
     Heartbeats,
     Commits,
     Refreshes,
@@ -34,10 +37,16 @@ enum Work {
     Checks,
     Appends,
     Upkeep,
+    Sends,
+    Keys,
+    Transactions,
+    Segments,
+    Cleanings,
+    Lanes,
 }
 
 /// In the order of [`Work`].
-const ADVICE: [&str; 10] = [
+const ADVICE: [&str; 16] = [
     "heartbeats: lower `duration` or `members`, or raise `heartbeat.interval.ms`",
     "commits: lower `duration`, `members` or `partitions`, or commit less often",
     "metadata refreshes: lower `duration` or `members`, or raise `metadata.max.age.ms`",
@@ -48,9 +57,19 @@ const ADVICE: [&str; 10] = [
     "checks for expired offsets: raise `offsets.retention.check.interval.ms`",
     "replicated appends: lower `duration`, `rate`, `partitions` or `replicas`",
     "checks of the replicas: lower `duration`, `partitions`, `brokers` or the number of actions",
+    "records that producers send: lower `duration`, `rate` or `count`, or raise `batch.size`",
+    "records with keys, which are all kept: lower `duration`, `rate`, `count` or `replicas`",
+    "transactions: lower `duration` or `partitions`, or raise `commit_every`",
+    "segments: lower `duration`, `rate` or `record_bytes`, or raise `segment.bytes` or `segment.ms`",
+    "rounds of the cleaner: lower `duration` or `partitions`, or raise `log.cleaner.backoff.ms`",
+    "partitions that each group follows: lower `partitions`, or use fewer groups or `subscribe`",
 ];
 
 pub(super) fn check(scenario: &Scenario) -> Result<(), String> {
+    // Lessons are all that the lean build reads, and tests have played them.
+    if !FULL {
+        return Ok(());
+    }
     let steps = Estimate::of(scenario);
     let total = steps.into_iter().fold(0, u64::saturating_add);
     if total <= limits::WORK {
@@ -65,6 +84,8 @@ pub(super) fn check(scenario: &Scenario) -> Result<(), String> {
 struct GroupLoad {
     names: u64,
     running: u64,
+    /// The most that one of its members subscribes to.
+    partitions: u64,
     /// A change of members before this shares the last rebalance.
     settled_at: Time,
 }
@@ -116,9 +137,9 @@ impl<'a> Estimate<'a> {
             }
         }
         if let Some(cluster) = scenario.cluster.get() {
-            let [appends, upkeep] = super::cluster::steps(scenario, cluster);
-            estimate.add(Work::Appends, appends);
-            estimate.add(Work::Upkeep, upkeep);
+            let partitions: Vec<_> = estimate.topics.iter().map(|load| load.partitions).collect();
+            let add = &mut |work, steps| estimate.add(work, steps);
+            super::cluster::estimate(scenario, cluster, &partitions, add);
         }
         let offsets = scenario.broker.offsets;
         let checks = (scenario.duration - offsets.retention).0 / offsets.check_interval.0;
@@ -128,6 +149,8 @@ impl<'a> Estimate<'a> {
         for (since, launch) in core::mem::take(&mut estimate.processes).into_iter().flatten() {
             estimate.live(launch, scenario.duration - since);
         }
+        let lanes: u64 = estimate.groups.iter().map(|group| group.partitions).sum();
+        estimate.add(Work::Lanes, lanes * STEPS_PER_LANE);
         estimate.steps
     }
 
@@ -205,7 +228,10 @@ impl<'a> Estimate<'a> {
             Source::Subscribe(topics) => {
                 let loads = topics.iter().map(|&topic| self.topics[topic]);
                 let partitions: u64 = loads.clone().map(|load| load.partitions).sum();
-                (partitions / names, loads.map(|load| load.records).sum::<u64>() / names)
+                let records: u64 = loads.map(|load| load.records).sum();
+                let group = self.group(launch.member);
+                group.partitions = group.partitions.max(partitions);
+                (partitions / names, records / names)
             }
             Source::Assign(partitions) => {
                 let loads = partitions.iter().map(|partition| self.topics[partition.topic]);

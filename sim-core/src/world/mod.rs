@@ -28,6 +28,9 @@ use crate::scenario::{Action, Scenario, Verb};
 use crate::time::Time;
 use crate::trace::{Trace, Tracer};
 
+/// What a group, its members and its instruments know of one partition.
+const LANE_BYTES: u64 = 300;
+
 #[derive(Clone, Debug)]
 pub(crate) struct World {
     scenario: Rc<Scenario>,
@@ -42,6 +45,8 @@ pub(crate) struct World {
     /// Each member's processes, oldest first.
     processes: Vec<Vec<ProcessIndex>>,
     next_action: usize,
+    /// The work so far: a step for each wake-up, and more for one that does much.
+    pub steps: u64,
     skip_ahead: bool,
     /// How many samples of lag have been taken, and when the next is due.
     samples: u64,
@@ -76,6 +81,7 @@ impl World {
             listed: Vec::new(),
             processes: scenario.members.iter().map(|_| Vec::new()).collect(),
             next_action: 0,
+            steps: 0,
             samples: 0,
             next_sample: Time::ZERO,
             skip_ahead: options.skip_ahead
@@ -95,15 +101,16 @@ impl World {
         world
     }
 
-    /// About how much a copy of the world has grown in memory.
+    /// About how much memory a checkpoint of the world would keep.
     pub fn bytes(&self) -> u64 {
         let pools = self.consumers.iter().map(|consumer| consumer.pool.bytes());
         let shares = self.shares.iter().flatten().map(ShareGroup::bytes);
         let cluster = self.cluster.get().map(|cluster| cluster.bytes());
-        self.env.logs.bytes() + pools.chain(shares).chain(cluster).sum::<u64>()
+        let lanes = self.env.meters.iter().map(|meter| meter.lanes.count() as u64 * LANE_BYTES);
+        self.env.logs.bytes() + pools.chain(shares).chain(cluster).chain(lanes).sum::<u64>()
     }
 
-    /// Plays everything due up to and including `until`, unless `budget` wake-ups do not suffice.
+    /// Plays everything due up to and including `until`, unless `budget` steps do not suffice.
     /// Says whether it got there.
     pub fn advance(&mut self, until: Time, budget: &mut u64) -> bool {
         while *budget > 0 {
@@ -115,7 +122,6 @@ impl World {
                     .for_each(|consumer| consumer.book_progress(&mut self.env));
                 return true;
             };
-            *budget -= 1;
             self.sample_lag(at);
             self.env.now = at;
             self.env.tracer.cause = None;
@@ -130,6 +136,8 @@ impl World {
                 self.shares.iter_mut().flatten().for_each(|share| share.serve(&mut self.env));
                 self.hear_cluster();
             }
+            let steps = 1 + self.cluster.get_mut().map_or(0, |cluster| cluster.take_steps());
+            (*budget, self.steps) = (budget.saturating_sub(steps), self.steps + steps);
         }
         false
     }
@@ -141,6 +149,9 @@ impl World {
                 self.act(&self.scenario.clone().actions[index].verb);
                 self.next_action += 1;
                 self.queue_next_action();
+            }
+            Wakeup::Resume(producer) => {
+                self.cluster.get_mut().into_iter().for_each(|it| it.resume(env, producer))
             }
             Wakeup::Cluster(alarm) => {
                 self.cluster.get_mut().into_iter().for_each(|it| it.wake(env, alarm))

@@ -42,6 +42,8 @@ fn each_size_has_a_limit() {
     refused(&after(&numbered(1_001, "topics.t#.partitions = 1")), 1_001, "1,001 topics");
     refused(&with(&numbered(100, "[groups.g#]")), 105, "101 groups");
     refused(&with(&numbered(33, "[variants.v#]")), 38, "33 variants");
+    let long = format!("title = [{}]\n{}", "1,".repeat(100_000), numbered(3, "variants.v# = {}"));
+    refused(&after(&long), 4, "200,000 values that variants repeat: use fewer");
 
     let batch = "process = '1h'\nconfig.max.poll.records = 2147483647";
     refused(&sized("", "1m", one, 1, batch), 8, "lower `max.poll.records` or `process`");
@@ -67,6 +69,7 @@ fn deep_nesting_is_refused() {
 fn too_much_work_is_refused_with_its_main_cause() {
     let (one, busy) = ("partitions = 1", "partitions = 1, rate = 1e7");
     let roll = "actions = [{ at = '1s', roll = 'g', down = '5s', gap = '5s' }]";
+    let groups = numbered(9, "[groups.g#]\nmembers = 1");
     for (text, cause) in [
         (sized("", "30d", one, 1_000, ""), "heartbeats"),
         (sized("", "30d", one, 1, "config.auto.commit.interval.ms = 0"), "commits"),
@@ -74,6 +77,7 @@ fn too_much_work_is_refused_with_its_main_cause() {
         (sized("", "30d", one, 9, "config.metadata.max.age.ms = 0"), "metadata refreshes"),
         (sized("", "30d", busy, 1, "process = '0s'\nconfig.max.poll.records = 1"), "polls"),
         (sized(roll, "3h", one, 1_000, ""), "rebalances"),
+        (sized("", "1s", "partitions = 50000", 1, &groups), "partitions that each group follows"),
     ] {
         refused(&text, 3, &format!("the limit is 100,000,000. Most are {cause}: lower"));
     }

@@ -1,6 +1,7 @@
 //! The scenario format, from text to model.
 
 mod actions;
+mod cluster_limits;
 mod errors;
 mod expect;
 mod limits;

@@ -98,6 +98,7 @@ impl Broker {
     }
 
     pub(super) fn check_isrs(&mut self, cx: &mut Cx) {
+        cx.spend_looks(self.replicas.len());
         for partition in self.led_partitions() {
             self.advance_high_watermark(cx, partition);
             let replica = &self.replicas[&partition];

@@ -74,7 +74,9 @@ impl Broker {
         let Led { log, state, leadership } = led(&mut self.replicas, partition)?;
         let from = log.end();
         batch.iter_mut().for_each(|chunk| chunk.epoch = state.leader_epoch);
+        let segments = log.segments.len();
         let rolled = log.append(batch, cx.config(partition.topic));
+        cx.spend_steps(1 + log.segments.len() - segments);
         let end = log.end();
         for follower in &mut leadership.followers {
             let session = self.memory.sessions.entry(follower.broker).or_default();
@@ -106,6 +108,7 @@ impl Broker {
         (session.parked, session.since, session.broker_epoch) =
             (Some(correlation), cx.now(), broker_epoch);
         let candidacies = core::mem::take(&mut session.candidacies);
+        cx.spend_steps(2 * parts.len());
         cx.clear(self.alarm(BrokerTimer::FetchWait(follower)));
         for part in parts {
             if let Err(yields) = self.note_progress(cx, follower, part) {

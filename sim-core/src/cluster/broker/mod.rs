@@ -111,6 +111,14 @@ struct Unseen {
 }
 
 impl Replica {
+    /// About the memory that it takes, without what a checkpoint shares.
+    pub fn weight(&self) -> usize {
+        let led = |it: &Leadership| {
+            size_of_val(&it.followers[..]) + it.unseen.len() * size_of::<Unseen>()
+        };
+        size_of::<Self>() + self.log.weight() + self.leadership().map_or(0, led)
+    }
+
     pub fn leadership(&self) -> Option<&Leadership> {
         if let Role::Leader(leadership) = &self.role { Some(leadership) } else { None }
     }

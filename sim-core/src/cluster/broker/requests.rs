@@ -14,7 +14,7 @@ use crate::cluster::message::{
 };
 use crate::cluster::producer::compressed_bytes;
 use crate::cluster::transactions::Outcome;
-use crate::log::{Chunk, Content, Verdict};
+use crate::log::{Chunk, Content, Verdict, share};
 use crate::scenario::cluster::{Acks, Codec, Mishap, Node, Part, ProducerIndex};
 use crate::time::Time;
 use crate::trace::EventId;
@@ -68,6 +68,10 @@ impl Server {
             .values()
             .map(|it| it.waiting.len() + usize::from(it.serving.is_some()))
             .sum()
+    }
+
+    pub fn waiting(&self) -> impl Iterator<Item = &ProduceRequest> {
+        self.connections.values().flat_map(|it| &it.waiting).map(|(request, _)| request)
     }
 
     pub fn muted_until(&self, producer: ProducerIndex) -> Time {
@@ -203,7 +207,9 @@ impl Broker {
         let mut chunks: Vec<Chunk> = new.map(|chunk| chunk.within(known..u64::MAX)).collect();
         if let Some(codec) = recompression(cx, producer, batch) {
             let bytes = compressed_bytes(&cx.setup.producers[producer], codec, batch.records);
-            chunks.iter_mut().for_each(|chunk| chunk.bytes = bytes * chunk.count / batch.records);
+            chunks
+                .iter_mut()
+                .for_each(|chunk| chunk.bytes = share(bytes, chunk.count, batch.records));
             cx.commons.meter.summary.recompressed += 1;
         }
         let (end, records, sent_sum) =
@@ -221,6 +227,7 @@ impl Broker {
         for (&producer, connection) in connections {
             let Some(serving) = &mut connection.serving else { continue };
             let Stage::Parked { since } = serving.stage else { continue };
+            cx.spend_looks(serving.outcomes.len());
             for (batch, (outcome, awaited)) in
                 serving.request.batches.iter().zip(&mut serving.outcomes)
             {

@@ -41,6 +41,7 @@ impl Broker {
 
     pub(super) fn take_roles(&mut self, cx: &mut Cx, entry: &Entry) {
         let before = self.memory.metadata.replace(entry.clone());
+        cx.spend_looks(entry.image.partitions.total() + self.replicas.len());
         for (partition, state) in entry.image.partitions.iter() {
             let known = before.as_ref().and_then(|before| before.image.partitions.get(partition));
             if known.is_some_and(|known| Rc::ptr_eq(known, state)) {

@@ -8,7 +8,7 @@ use super::Broker;
 use crate::cluster::context::{BrokerTimer, Cx};
 use crate::cluster::event::ReplicaEvent;
 use crate::cluster::transactions::Outcome;
-use crate::log::{Chunk, Content};
+use crate::log::{Chunk, Content, ReplicaLog};
 use crate::partition::Partition;
 
 const MARKER_BYTES: u64 = 78;
@@ -16,7 +16,10 @@ const MARKER_BYTES: u64 = 78;
 impl Broker {
     /// Makes sure of the checks that this log may give work to.
     pub(super) fn watch_log(&self, cx: &mut Cx, partition: Partition) {
-        let Some(log) = self.replicas.get(&partition).map(|replica| &replica.log) else { return };
+        self.replicas.get(&partition).into_iter().for_each(|it| self.watch(cx, partition, &it.log));
+    }
+
+    fn watch(&self, cx: &mut Cx, partition: Partition, log: &ReplicaLog) {
         let (topic, node) = (cx.config(partition.topic), &cx.setup.config);
         let limited = topic.retention.is_some() || topic.retention_bytes.is_some();
         if topic.deletes && limited && log.end() > log.start() {
@@ -28,7 +31,10 @@ impl Broker {
     }
 
     pub(super) fn watch_logs(&self, cx: &mut Cx) {
-        self.replicas.keys().for_each(|&partition| self.watch_log(cx, partition));
+        for (&partition, replica) in &self.replicas {
+            cx.spend_looks(replica.log.segments.len());
+            self.watch(cx, partition, &replica.log);
+        }
     }
 
     pub(super) fn check_retention(&mut self, cx: &mut Cx) {
@@ -52,6 +58,8 @@ impl Broker {
             {
                 let is_aborted = |id| transactions.outcome(id) == Outcome::Aborted;
                 let cleaning = Rc::make_mut(replica).log.clean(config, cx.now(), &is_aborted);
+                let live = replica.log.segments.iter().filter(|segment| segment.bytes > 0);
+                cx.spend_looks(live.map(|segment| segment.chunks.len()).sum());
                 cx.note_replica(self.index, partition, ReplicaEvent::Compacted(cleaning));
                 cx.commons.touched.push(partition);
             }
@@ -61,6 +69,7 @@ impl Broker {
 
     /// The coordinator keeps trying until each leader has the marker of every decided transaction.
     pub fn write_markers(&mut self, cx: &mut Cx) {
+        cx.spend_looks(self.replicas.len());
         for partition in self.led_partitions() {
             for id in self.replicas[&partition].log.producers.unmarked().collect::<Vec<_>>() {
                 let outcome = cx.commons.transactions.outcome(id);

@@ -24,6 +24,9 @@ use crate::scenario::cluster::{BrokerIndex, ControllerIndex, Node};
 use crate::time::Time;
 use crate::trace::EventId;
 
+/// The memory of a record in the log, with the partition's new state.
+const CHANGE_BYTES: usize = 300;
+
 #[derive(Clone, Debug)]
 pub(super) struct Controller {
     index: ControllerIndex,
@@ -140,7 +143,11 @@ impl Controller {
     fn write(&mut self, cx: &mut Cx, decide: &mut dyn FnMut(&mut Image, &mut Vec<Record>)) {
         let (mut image, mut records) = (Image::clone(&self.last.image), Vec::new());
         decide(&mut image, &mut records);
+        let partitions = image.partitions.total();
+        cx.spend_looks(partitions);
         if !records.is_empty() {
+            cx.env.tracer.attached +=
+                (partitions * size_of::<Rc<()>>() + records.len() * CHANGE_BYTES) as u64;
             self.append(cx, Rc::new(image), records);
         }
     }

@@ -91,7 +91,7 @@ impl Producer {
     /// Adds one record, unless it needs a new batch for which there is no memory now.
     pub(super) fn accumulate(
         &mut self,
-        cx: &Cx,
+        cx: &mut Cx,
         number: Option<u32>,
         content: Content,
         serial: Option<u64>,
@@ -112,7 +112,7 @@ impl Producer {
             ..Chunk::default()
         };
         let chosen = number.or(chunk.record().map(|record| partition_for_key(&record.key, count)));
-        let number = chosen.unwrap_or_else(|| self.sticky_partition(config.batch_bytes));
+        let number = chosen.unwrap_or_else(|| self.sticky_partition(cx, config.batch_bytes));
         let queue = self.client.queues.get_mut(number as usize).ok_or(ErrorCode::Timeout)?;
         if queue.batches.back().is_none_or(|last| last.closed) {
             if self.client.buffered + reserved > config.buffer_bytes {
@@ -120,7 +120,7 @@ impl Producer {
             }
             self.client.buffered += reserved;
             self.batches_made += 1;
-            let (id, chunks, retry_at) = (self.batches_made, Vec::new(), now);
+            let (id, chunks, retry_at) = (self.batches_made, Vec::with_capacity(1), now);
             let batch = Batch {
                 id,
                 number,
@@ -186,7 +186,7 @@ impl Producer {
 
     /// Stays for `batch.size` bytes, and up to twice that while a batch is open. The next is drawn
     /// among the partitions with a leader, and shorter queues are likelier.
-    fn sticky_partition(&mut self, batch_bytes: u64) -> u32 {
+    fn sticky_partition(&mut self, cx: &mut Cx, batch_bytes: u64) -> u32 {
         let queues = &self.client.queues;
         if let Some((number, bytes)) = self.client.sticky {
             let open = queues[number as usize].batches.back().is_some_and(|last| !last.closed);
@@ -194,6 +194,7 @@ impl Producer {
                 return number;
             }
         }
+        cx.spend_looks(queues.len());
         let any_leader = queues.iter().any(|queue| queue.leader.is_some());
         let longest = queues.iter().map(|queue| queue.batches.len()).max().unwrap_or(0);
         let weight = |queue: &Queue| {

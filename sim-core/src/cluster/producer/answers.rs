@@ -26,8 +26,10 @@ impl Producer {
             connection.throttled_until = cx.now() + throttle;
         }
         cx.commons.meter.producers[self.index].latency.add(cx.env.now, 1, sent.0.into());
+        // Both are in the request's order, without the batches that have expired since.
+        let mut results = results.iter();
         for batch in batches {
-            let Some(result) = results.iter().find(|it| it.partition.number == batch.number) else {
+            let Some(result) = results.find(|it| it.partition.number == batch.number) else {
                 continue;
             };
             let number = batch.number;
@@ -125,7 +127,7 @@ impl Producer {
         self.note(cx, ProducerEvent::Failed { records, error });
     }
 
-    fn in_flight(&self) -> impl Iterator<Item = &Batch> {
+    pub(super) fn in_flight(&self) -> impl Iterator<Item = &Batch> {
         self.client
             .connections
             .values()
@@ -160,6 +162,8 @@ impl Producer {
 
     pub(super) fn time_out(&mut self, cx: &mut Cx) {
         let now = cx.now();
+        let requests = self.client.connections.values().flat_map(|it| &it.requests);
+        cx.spend_looks(requests.map(|(_, batches)| 1 + batches.len()).sum());
         for (_, broker) in
             self.request_deadlines(cx).filter(|&(at, _)| at <= now).collect::<Vec<_>>()
         {

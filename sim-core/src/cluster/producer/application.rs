@@ -4,6 +4,7 @@ use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 use alloc::string::ToString;
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use super::Producer;
 use super::accumulator::Batch;
@@ -67,6 +68,10 @@ impl Application {
         Self { rate: setup.records_per_kilosecond, ..Self::default() }
     }
 
+    pub fn weight(&self) -> usize {
+        self.parcels.len() * size_of::<Parcel>() + size_of_val(&self.serials[..])
+    }
+
     fn gap(&self) -> Option<Time> {
         KILOSECOND.0.checked_div(self.rate).map(Time)
     }
@@ -126,7 +131,8 @@ impl Producer {
             || self.setup(cx).blocking && self.client.buffered > 0
     }
 
-    pub(super) fn run_application(&mut self, cx: &mut Cx) {
+    /// Breaks off once the effort has reached `tired`.
+    pub(super) fn run_application(&mut self, cx: &mut Cx, tired: u64) -> ControlFlow<()> {
         if self.app.commit_at.take_if(|at| *at <= cx.now()).is_some() {
             self.client.ending.get_or_insert(true);
             self.finish_transaction(cx);
@@ -143,9 +149,9 @@ impl Producer {
                     serial: None,
                 });
             }
-            let Some(parcel) = self.app.parcels.front().cloned() else { return };
+            let Some(parcel) = self.app.parcels.front().cloned() else { break };
             if !self.send_one(cx, &parcel) {
-                return;
+                break;
             }
             self.app.made += u64::from(parcel.content.is_none());
             self.app.parcels[0] = Parcel {
@@ -154,7 +160,12 @@ impl Producer {
                 ..parcel
             };
             self.app.parcels.pop_front_if(|parcel| parcel.count == 0);
+            cx.spend_steps(1);
+            if cx.commons.effort >= tired {
+                return ControlFlow::Break(());
+            }
         }
+        ControlFlow::Continue(())
     }
 
     /// One call of `send()`. Says whether it has returned.

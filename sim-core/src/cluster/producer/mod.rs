@@ -20,10 +20,14 @@ use super::message::Body;
 use super::metadata::Entry;
 use super::transactions;
 use super::view::{BatchView, Life, ProducerView, QueueView};
+use crate::agenda::Wakeup;
 use crate::log::{Chunk, TransactionId};
 use crate::partition::Partition;
 use crate::scenario::cluster::{self, BrokerIndex, Mishap, Node, ProducerConfig, ProducerIndex};
 use crate::time::Time;
+
+/// After this much work it lets the run see to its limits, and goes on in another wake-up.
+const LOOKS_AT_ONCE: u64 = 100_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Producer {
@@ -181,12 +185,15 @@ impl Producer {
         if cx.commons.links.of(self.node()).is_frozen() {
             return cx.set_by(Alarm::Producer(self.index), cx.now());
         }
+        let tired = cx.commons.effort + LOOKS_AT_ONCE;
         self.time_out(cx);
         loop {
             self.finish_transaction(cx);
-            self.run_application(cx);
+            let applied = self.run_application(cx, tired);
             let buffered = self.client.buffered;
-            self.send_batches(cx);
+            if applied.is_break() || self.send_batches(cx, tired).is_break() {
+                return cx.env.agenda.push(cx.env.now, Wakeup::Resume(self.index));
+            }
             // With `acks=0` sending frees memory, for which the application may be waiting.
             if self.client.buffered == buffered {
                 break;
@@ -199,10 +206,12 @@ impl Producer {
         cx.set(Alarm::Producer(self.index), next);
     }
 
-    /// About how much it has grown in memory.
-    pub fn bytes(&self) -> usize {
-        let batches = self.client.queues.iter().flat_map(|queue| &queue.batches);
-        batches.map(|batch| size_of::<Batch>() + batch.chunks.len() * size_of::<Chunk>()).sum()
+    /// About the memory that it takes.
+    pub fn weight(&self) -> usize {
+        let queued = self.client.queues.iter().flat_map(|queue| &queue.batches);
+        let batches =
+            queued.chain(self.in_flight()).map(|it| size_of::<Batch>() + Chunk::weigh(&it.chunks));
+        batches.sum::<usize>() + size_of_val(&self.client.queues[..]) + self.app.weight()
     }
 
     pub fn view(&self, setup: &cluster::Producer, now: Time) -> ProducerView {

@@ -2,6 +2,7 @@
 //! and keeps its metadata fresh.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use rand::RngExt;
 
@@ -60,8 +61,10 @@ impl Producer {
             .filter_map(|&number| self.ready_at(cx, &self.client.queues[number as usize]))
     }
 
-    pub(super) fn send_batches(&mut self, cx: &mut Cx) {
+    /// Breaks off once the effort has reached `tired`.
+    pub(super) fn send_batches(&mut self, cx: &mut Cx, tired: u64) -> ControlFlow<()> {
         loop {
+            cx.spend_looks(self.client.busy.len());
             let ready = self.readiness(cx).filter(|&(at, _)| at <= cx.now());
             let brokers = sort::distinct(ready.map(|(_, broker)| broker).collect());
             if brokers.is_empty() {
@@ -72,6 +75,9 @@ impl Producer {
                     self.send_request(cx, broker, connection);
                 }
             }
+            if cx.commons.effort >= tired {
+                return ControlFlow::Break(());
+            }
         }
         if self
             .client
@@ -81,6 +87,7 @@ impl Producer {
         {
             self.want_metadata(cx);
         }
+        ControlFlow::Continue(())
     }
 
     fn can_connect(&self, cx: &Cx, broker: BrokerIndex) -> bool {
@@ -115,6 +122,7 @@ impl Producer {
         let (setup, now) = (self.setup(cx), cx.now());
         let (mut batches, mut bytes) = (Vec::new(), 0);
         let mut numbers = self.client.busy.clone();
+        cx.spend_steps(1 + numbers.len() / 2);
         // The oldest go first, so that a full request starves no partition.
         sort::by_key(&mut numbers, |&number| {
             self.client.queues[number as usize].batches.front().map(|it| it.id)
@@ -212,6 +220,7 @@ impl Producer {
             self.note(cx, ProducerEvent::FoundPartitions(count));
         }
         self.client.refreshes_in_vain += 1;
+        cx.spend_looks(count as usize);
         for number in 0..count {
             let state = &entry.image.partitions[self.partition(cx, number)];
             self.learn_leader(

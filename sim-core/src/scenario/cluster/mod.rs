@@ -17,10 +17,10 @@ pub(super) use self::actions::{ClusterDeed, VERBS};
 pub use self::model::*;
 pub(super) use self::rules::{CLIENT_KEYS, schedule};
 pub use self::versions::{Mode, Release, Versions};
-pub(super) use self::workload::steps;
+pub(super) use self::workload::estimate;
 use super::roster::Roster;
 use super::settings::{self, Settings};
-use super::{Topic, limits, not_simulated};
+use super::{Scenario, Topic, Verb, limits, not_simulated};
 use crate::document::{Error, Item, Table, each};
 
 pub(super) const KEYS: [&str; 11] = [
@@ -169,6 +169,17 @@ impl<'a> Reader<'a> {
             need => Ok(need.map(|_| self.cluster)),
         }
     }
+}
+
+/// How many replicas there are after every `grow`.
+pub(super) fn replicas_at_last(scenario: &Scenario, cluster: &ClusterSetup) -> usize {
+    let mut counts: Vec<_> = scenario.topics.iter().map(|topic| topic.partitions).collect();
+    for action in &scenario.actions {
+        if let Verb::Grow { topic, partitions } = action.verb {
+            counts[topic] = partitions;
+        }
+    }
+    counts.into_iter().zip(&cluster.topics).map(|(count, it)| count as usize * it.replicas).sum()
 }
 
 /// Outside the actions. Thread counts alone change nothing, so they need no cluster.

@@ -74,5 +74,8 @@ fn keys(item: &Item) -> Result<Vec<String>, Error> {
     if let Value::Integer(_) = item.value {
         return Ok((1..=item.number(0..=limits::KEYS)?).map(|nth| format!("K{nth}")).collect());
     }
-    Ok(item.texts()?.into_iter().map(String::from).collect())
+    let keys = item.texts()?;
+    let longest = keys.iter().map(|key| key.chars().count()).max().unwrap_or(0);
+    limits::at_most(item, longest, limits::NAME, "characters in a key")?;
+    Ok(keys.into_iter().map(String::from).collect())
 }
