@@ -1,6 +1,6 @@
 import path from "node:path";
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "./support/chromium.js";
+import { findChromium } from "./support/browsers.js";
 import { SITE } from "./support/hosts.js";
 
 const root = path.resolve(import.meta.dirname, "..");

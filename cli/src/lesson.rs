@@ -40,7 +40,8 @@ pub fn play(options: &RunOptions, language: &Language, watch: Watcher) -> Result
     let prose = prose(&edition, language)?;
     let (lesson, choices) = choices(edition.lesson.clone(), &options.set)?;
     if options.steps {
-        narrate::steps(&Telling::new(lesson.clone(), choices.clone())?, prose, language)?;
+        let telling = Telling::new(lesson.clone(), choices.clone())?;
+        narrate::steps(&telling, prose, language, options.json)?;
     }
     let mut played = play::variants(name, lesson.scenario_with(&choices)?, watch)?;
     played.title = Some(prose.title.clone());

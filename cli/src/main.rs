@@ -68,14 +68,14 @@ struct RunOptions {
     /// Move one of the lesson's "what if" controls
     #[arg(long, value_name = "CONTROL=VALUE")]
     set: Vec<String>,
-    /// Print the summaries as JSON
-    #[arg(long, group = "output")]
+    /// Print the summaries as JSON, or with --steps the steps and their figures
+    #[arg(long)]
     json: bool,
     /// Narrate the events before the summaries
-    #[arg(long, group = "output")]
+    #[arg(long, conflicts_with_all = ["json", "steps"])]
     trace: bool,
     /// Print the steps and their captions before the summaries
-    #[arg(long, group = "output")]
+    #[arg(long)]
     steps: bool,
     #[command(flatten)]
     language: LanguageOption,
@@ -135,18 +135,18 @@ fn run(options: &RunOptions) -> Result<Status> {
         if options.trace { narrate::events(variant, run, &language) } else { Ok(()) }
     };
     let played = match &options.file {
-        Some(file) if options.steps => narrate::file(file, &language)?,
+        Some(file) if options.steps => narrate::file(file, &language, options.json)?,
         Some(file) => play::file(file, &watch)?,
         None => lesson::play(options, &language, &watch)?,
     };
-    if options.json {
-        let root = Node::Table(vec![("variants".into(), Node::Table(played.summaries.clone()))]);
-        print(&serde_json::to_string_pretty(&root)?)?;
-    } else {
+    if !options.json {
         if let Some(title) = &played.title {
             print(&format!("{title}\n"))?;
         }
         print(&table::side_by_side(&played.summaries))?;
+    } else if !options.steps {
+        let root = Node::Table(vec![("variants".into(), Node::Table(played.summaries.clone()))]);
+        print(&serde_json::to_string_pretty(&root)?)?;
     }
     Ok(verdict(&played))
 }

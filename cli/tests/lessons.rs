@@ -93,6 +93,25 @@ fn steps_prints_every_caption_and_the_right_answer_before_the_summary() {
 }
 
 #[test]
+fn steps_as_json_has_the_same_captions_and_the_figures_of_each_side() {
+    let (text, steps) = (run(&["--steps"]), run(&["--steps", "--json"]));
+    let steps: Vec<Value> = serde_json::from_str(&steps).unwrap();
+    for step in &steps {
+        let [heading, at, caption] =
+            ["heading", "at", "caption"].map(|key| step[key].as_str().unwrap());
+        assert!(text.contains(&format!("{heading} [{at}]\n   {caption}\n")), "{step}");
+    }
+    let last = steps.last().unwrap();
+    assert_eq!(last["sides"], json!(["eager", "cooperative"]));
+    let summaries: Value = serde_json::from_str(&run(&["--json"])).unwrap();
+    let moved = ["eager", "cooperative"].map(|side| {
+        let groups = summaries["variants"][side]["groups"].as_object().unwrap();
+        groups.values().next().unwrap()["moved"].to_string()
+    });
+    assert_eq!(last["figures"]["moved"], json!(moved));
+}
+
+#[test]
 fn trace_narrates_each_variant_in_the_chosen_language() {
     let (english, korean) = (run(&["--trace"]), run(&["--trace", "--lang", "ko"]));
     assert!(english.starts_with("[eager]\n") && english.contains("\n[cooperative]\n"));
@@ -122,7 +141,7 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         (&["run", "--lesson", LESSON, "--set", "callback=7s"], "takes callback=0ms|"),
         (&["run", "--lesson", LESSON, "--set", "colour=red"], "cannot set `colour=red`"),
         (&["run", "--lesson", LESSON, "--set", "callback"], "cannot set `callback`"),
-        (&["run", "--lesson", LESSON, "--json", "--steps"], "cannot be used with"),
+        (&["run", "--lesson", LESSON, "--json", "--trace"], "cannot be used with"),
         (&["run", "--lesson", LESSON, "file.toml"], "cannot be used with"),
         (&["run", "file.toml", "--set", "callback=0ms"], "cannot be used with"),
         (&["lessons", "--lang", "xx"], "possible values: en"),

@@ -1,4 +1,5 @@
 import { test as base, expect } from "@playwright/test";
+import { buildCommand } from "./command.js";
 
 interface Fixtures {
   /**
@@ -8,8 +9,15 @@ interface Fixtures {
   problems: string[];
 }
 
+interface WorkerFixtures {
+  /** The path of the `partiscope` command. It is built only when a test asks for it. */
+  command: string;
+}
+
 /** Every spec imports `test` from here. Open pages with relative addresses: `./#/lesson/x`. */
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, WorkerFixtures>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  command: [async ({}, use) => use(await buildCommand()), { scope: "worker", timeout: 900_000 }],
   problems: [
     async ({ context, baseURL }, use) => {
       if (!baseURL) throw new Error("playwright.config.ts sets no baseURL");

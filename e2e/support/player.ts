@@ -64,7 +64,7 @@ export class Player {
     await expect(this.root.locator(".clock")).not.toContainText(/slowed|hurried|real time/);
   }
 
-  /** The caption, the clock and the diagrams on screen, once they have taken their sizes. */
+  /** The caption, the clock, the figures and the diagrams on screen, once they have taken their sizes. */
   async look() {
     const { picture, ...words } = await this.root.evaluate(async (root) => {
       await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
@@ -72,6 +72,12 @@ export class Player {
       return {
         caption: root.querySelector("[role=status]")?.textContent ?? "",
         clock: root.querySelector("time")?.textContent ?? "",
+        figures: Object.fromEntries(
+          Array.from(root.querySelectorAll<HTMLElement>("[data-figure]"), (figure) => [
+            figure.dataset.figure ?? "",
+            Array.from(figure.querySelectorAll(".value b"), (value) => value.textContent),
+          ]),
+        ),
         all: root.textContent,
         picture: shown.map((svg) => svg.innerHTML).join(),
       };

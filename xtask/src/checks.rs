@@ -19,7 +19,7 @@ pub enum Stage {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
-    /// Build the site and test it in Chromium
+    /// Build the site and test it in Chromium and Firefox
     Browser {
         /// Passed to `playwright test`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -84,6 +84,7 @@ fn rust_tests(args: &[String]) -> Result<()> {
 }
 
 fn browser_tests(args: &[String]) -> Result<()> {
+    e2e::ensure_firefox()?;
     e2e::prepare_site()?;
     let mkdocs = mkdocs::install()?;
     announce("Running the browser tests");

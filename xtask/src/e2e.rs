@@ -1,4 +1,4 @@
-//! Finds or installs what the browser tests need: their npm packages and a Chromium.
+//! Finds or installs what the browser tests need: their npm packages, Chromium and Firefox.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -12,6 +12,7 @@ use crate::{debian, dist, paths};
 const DEBIAN_PACKAGES: [&str; 3] = ["chromium", "fonts-noto-cjk", "fonts-inter"];
 const NO_CHROMIUM: &str =
     "no browser: install Chromium or Chrome, and put it on PATH or name it in PARTISCOPE_CHROMIUM";
+const NO_FIREFOX: &str = "no Firefox: install Firefox or Firefox ESR, and put it on PATH or name it in PARTISCOPE_FIREFOX";
 
 /// npm in `e2e/`, with the locked packages installed.
 pub fn npm() -> Result<Command> {
@@ -39,7 +40,7 @@ pub fn prepare_site() -> Result<()> {
 
 fn ensure_chromium() -> Result<()> {
     install_packages()?;
-    if has_chromium()? {
+    if finds("findChromium")? {
         return Ok(());
     }
     if debian::is_root() {
@@ -48,7 +49,16 @@ fn ensure_chromium() -> Result<()> {
         announce("Installing Playwright's Chromium");
         playwright()?.args(["install", "--no-shell", "chromium"]).run().context(NO_CHROMIUM)?;
     }
-    ensure!(has_chromium()?, NO_CHROMIUM);
+    ensure!(finds("findChromium")?, NO_CHROMIUM);
+    Ok(())
+}
+
+pub fn ensure_firefox() -> Result<()> {
+    install_packages()?;
+    if !finds("findFirefox")? {
+        ensure!(debian::is_root(), NO_FIREFOX);
+        debian::install(&["firefox-esr"]).context(NO_FIREFOX)?;
+    }
     Ok(())
 }
 
@@ -74,8 +84,9 @@ fn install_packages() -> Result<()> {
     Ok(fs::write(receipt, wanted)?)
 }
 
-/// Asks the search that the tests themselves use.
-fn has_chromium() -> Result<bool> {
-    let script = "import('./support/chromium.js').then(m => console.log(m.findChromium() ?? ''))";
-    Ok(!node_program("node")?.args(["--eval", script]).read()?.is_empty())
+/// Asks one of the searches that the tests themselves use.
+fn finds(search: &str) -> Result<bool> {
+    let script =
+        format!("import('./support/browsers.js').then(m => console.log(m.{search}() ?? ''))");
+    Ok(!node_program("node")?.args(["--eval", &script]).read()?.is_empty())
 }
