@@ -1,4 +1,4 @@
-//! Finds the lessons, the languages and the diagrams' styles, so that adding one needs no Rust.
+//! Finds lessons, workshops, languages and diagram styles, so that adding one needs no Rust.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -42,11 +42,18 @@ fn main() -> Result<()> {
         ("challenges.rs", challenges(&root.join("../challenges"))?),
         ("heads.rs", heads),
         ("files.rs", files),
+        ("workshops.rs", workshops(&root.join("../workshops"))?),
         ("diagram_styles.rs", diagram_styles(&root.join("../style"))?),
     ] {
         fs::write(out.join(name), format!("&[\n{rows}]"))?;
     }
     Ok(())
+}
+
+fn workshops(folder: &Path) -> Result<String> {
+    println!("cargo::rerun-if-changed={}", folder.display());
+    let row = |path: &PathBuf| format!("({:?}, include_str!({path:?})),\n", stem(path));
+    Ok(entries(folder)?.iter().map(row).collect())
 }
 
 /// The stylesheets that exported pictures need. Editing any other one rebuilds nothing.

@@ -15,6 +15,10 @@ pub enum Page {
     Glossary,
     Checked,
     Sandbox,
+    Workshops,
+    Workshop(String),
+    /// Presenter mode, for the lesson or the workshop at this path.
+    Talk(String),
     Unknown,
 }
 
@@ -45,6 +49,11 @@ impl Address {
             Some(("challenge", id)) if FULL => Page::Challenge(id.to_owned()),
             None if self.path == "checked" => Page::Checked,
             None if self.path == "sandbox" => Page::Sandbox,
+            None if FULL && self.path == "workshops" => Page::Workshops,
+            Some(("lesson" | "workshop", _)) if FULL && self.is_talk() => {
+                Page::Talk(self.path.clone())
+            }
+            Some(("workshop", id)) if FULL => Page::Workshop(id.to_owned()),
             Some(("lesson", id)) => Page::Lesson(id.to_owned()),
             Some(("recap", track)) => Page::Recap(track.to_owned()),
             _ => Page::Unknown,
@@ -57,6 +66,11 @@ impl Address {
 
     pub fn is_embed(&self) -> bool {
         self.get("embed").is_some_and(|value| value == "1")
+    }
+
+    /// An embedded player must not take its host's keys, so it never presents.
+    fn is_talk(&self) -> bool {
+        self.get("present").is_some_and(|value| value == "1") && !self.is_embed()
     }
 
     /// `None` takes the parameter away.

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use partiscope_story::text::Language;
 
 use super::address::Page;
-use super::{Site, share};
+use super::{Site, present, share};
 use crate::browser::prefers;
 use crate::icons::{self, icon};
 use crate::reactive::live;
@@ -15,7 +15,12 @@ pub fn header(site: Site) -> AnyView {
     let words = site.words;
     let brand =
         view! { <i aria-hidden="true" inner_html=LOGO /><span>"Partiscope"</span> }.into_any();
-    let pages = [("", "site.lessons"), ("sandbox", "site.sandbox"), ("checked", "checked.title")];
+    let pages = [
+        ("", "site.lessons"),
+        ("sandbox", "site.sandbox"),
+        ("workshops", "site.workshops"),
+        ("checked", "checked.title"),
+    ];
     let pages = pages.map(|(path, name)| {
         site.link("page-link", path.to_owned(), vec![words.say(name).into_any()])
     });
@@ -25,7 +30,8 @@ pub fn header(site: Site) -> AnyView {
         others.map(|code| language_button(site, code)).collect::<Vec<_>>().into_any()
     });
     let share = match site.address.get_untracked().page() {
-        Page::Lesson(_) | Page::Sandbox => share::link(site),
+        Page::Lesson(_) => vec![present::link(site), share::link(site)].into_any(),
+        Page::Sandbox => share::link(site),
         _ => ().into_any(),
     };
     let switch_theme = move |_| {

@@ -74,7 +74,7 @@ pub fn fetch_prose(
     }
 }
 
-fn fetch_lesson(site: Site, id: &str) -> impl Future<Output = Result<Lesson, String>> + use<> {
+pub fn fetch_lesson(site: Site, id: &str) -> impl Future<Output = Result<Lesson, String>> + use<> {
     let [script, scenario] = [SCRIPT_FILE, SCENARIO_FILE].map(|name| fetch_file(site, id, name));
     async move {
         match Lesson::read(&script.await?, &scenario.await?) {

@@ -10,11 +10,13 @@ mod home;
 mod lesson;
 mod links;
 mod loading;
+mod present;
 mod problem;
 mod progress;
 mod recap;
 mod sandbox;
 mod share;
+mod workshop;
 
 use std::rc::Rc;
 
@@ -140,6 +142,9 @@ fn pages(site: Site) -> AnyView {
                 Page::Checked => checked::checked(site),
                 Page::Sandbox if embed => embed::scenario(site),
                 Page::Sandbox => sandbox::sandbox(site),
+                Page::Workshops => workshop::list(site),
+                Page::Workshop(id) => workshop::workshop(site, id),
+                Page::Talk(path) => present::present(site, path),
             };
             if loader::is_element() {
                 return content;

@@ -22,7 +22,7 @@ fn problem(
     page(text(title), advice, ways)
 }
 
-fn page(title: Text, advice: Text, ways: Vec<AnyView>) -> AnyView {
+pub fn page(title: Text, advice: Text, ways: Vec<AnyView>) -> AnyView {
     view! { <div class="problem"><h1>{title}</h1><p>{advice}</p>{ways}</div> }.into_any()
 }
 

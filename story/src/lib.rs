@@ -20,6 +20,7 @@ pub mod incident;
 pub mod lesson;
 pub mod link;
 pub mod narrate;
+pub mod playlist;
 pub mod progress;
 mod records;
 pub mod side;

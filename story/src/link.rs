@@ -1,5 +1,5 @@
-//! A scenario as the `s` parameter of an address: a format version, a dot, and the text, deflated
-//! (with zlib's checksum) and written in base64url.
+//! A scenario or a playlist as a parameter of an address: a format version, a dot, and the text,
+//! deflated (with zlib's checksum) and written in base64url.
 
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
@@ -39,8 +39,11 @@ impl LinkError {
 
 /// Leaves out what [`edit::scrub`] does, so that no link can hold a password.
 pub fn encode(scenario: &str) -> Result<String, Error> {
-    let deflated = compress_to_vec_zlib(edit::scrub(scenario)?.text.as_bytes(), BEST_COMPRESSION);
-    Ok(format!("{VERSION}.{}", BASE64.encode(deflated)))
+    Ok(pack(&edit::scrub(scenario)?.text))
+}
+
+pub(crate) fn pack(text: &str) -> String {
+    format!("{VERSION}.{}", BASE64.encode(compress_to_vec_zlib(text.as_bytes(), BEST_COMPRESSION)))
 }
 
 pub fn decode(link: &str) -> Result<String, LinkError> {

@@ -15,6 +15,7 @@ use partiscope_story::lesson::Prose;
 use partiscope_story::svg::{Subject, Theme};
 use partiscope_story::telling::Telling;
 pub use scenario::of_scenario;
+pub use snippets::home;
 use wasm_bindgen::JsCast;
 
 use self::formats::Format;

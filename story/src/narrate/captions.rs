@@ -1,10 +1,10 @@
 //! An author's own steps: the `[[captions]]` of a scenario file.
 
-use partiscope_sim::document::{Error, Item, Table, Value, each, suggest};
+use partiscope_sim::document::{Error, Item, Table, each, suggest};
 
 use crate::lesson::{Anchor, Moment};
 use crate::side::Side;
-use crate::text::{Language, Rich};
+use crate::text::{Language, Rich, Translations};
 
 const MOST_CAPTIONS: usize = 200;
 
@@ -14,9 +14,6 @@ pub struct OwnCaption {
     heading: Translations,
     text: Translations,
 }
-
-/// Each text with its language. Never empty.
-struct Translations(Vec<(String, String)>);
 
 pub fn read(scenario: &str) -> Result<Vec<OwnCaption>, Error> {
     let mut captions = Vec::new();
@@ -66,22 +63,4 @@ impl OwnCaption {
 
 pub fn step_id(index: usize) -> String {
     format!("step-{}", index + 1)
-}
-
-impl Translations {
-    fn read(item: &Item) -> Result<Self, Error> {
-        let Value::Table(table) = &item.value else {
-            return Ok(Self(vec![(Language::DEFAULT.to_owned(), item.text()?.to_owned())]));
-        };
-        table.allow_only(&Language::codes().collect::<Vec<_>>())?;
-        if table.items.is_empty() {
-            return Err(item.must_be("text, or a table of texts by language"));
-        }
-        Ok(Self(each(&table.items, |item| Ok((item.key.clone(), item.text()?.to_owned())))?))
-    }
-
-    fn best(&self, language: &Language) -> &str {
-        let written = |code| self.0.iter().find(|(known, _)| known == code);
-        &written(language.code).or(written(Language::DEFAULT)).unwrap_or(&self.0[0]).1
-    }
 }
