@@ -63,7 +63,7 @@ fn lint() -> Result<()> {
     let clippy = ["clippy", "--locked", "--all-targets"];
     cargo()
         .args(clippy)
-        .args(["--workspace", "--exclude", PAGE_PACKAGE])
+        .args(["--workspace", "--exclude", PAGE_PACKAGE, "--features=partiscope-fuzz/targets"])
         .args(DENY_WARNINGS)
         .run()?;
 

@@ -6,6 +6,7 @@ mod checks;
 mod debian;
 mod dist;
 mod e2e;
+mod fuzz;
 mod mkdocs;
 mod paths;
 mod process;
@@ -41,6 +42,14 @@ enum Task {
     Bench {
         /// Only the scenarios with this in their names, or `page` for the browser alone
         only: Option<String>,
+    },
+    /// Feed generated input to the readers, and stop at a panic or a hang
+    Fuzz {
+        /// Only this reader
+        target: Option<fuzz::Target>,
+        /// How long each reader is fuzzed
+        #[arg(long, default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
+        seconds: u32,
     },
     /// Play scenarios on real Kafka, and compare the simulator with it
     #[command(disable_help_flag = true)]
@@ -79,6 +88,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Dist(options) => dist::build(&options),
         Task::Test { stage } => checks::run(stage),
         Task::Bench { only } => bench::run(only),
+        Task::Fuzz { target, seconds } => fuzz::run(target, seconds),
         Task::Record { args } => record::run(&args),
         Task::Host { site, address } => address.listen()?.serve(&site),
     }

@@ -122,7 +122,7 @@ pub fn conda_environment(name: &str, packages: &[String]) -> Result<PathBuf> {
     })
 }
 
-fn cargo_install(package: &str, version: &str, program: &str) -> Result<PathBuf> {
+pub fn cargo_install(package: &str, version: &str, program: &str) -> Result<PathBuf> {
     cache::tool(&format!("{package}-{version}"), |folder| {
         cargo()
             .args(["install", package, "--locked", "--version", version, "--bin", program])
