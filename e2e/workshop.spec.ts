@@ -71,7 +71,7 @@ test("a playlist that is made here opens in another browser, and its text stays 
   await expect(guest.locator(".slide h1")).toHaveText(MARKUP);
   await guest.keyboard.press("ArrowRight");
   await new Player(guest, "eager-vs-cooperative").expectStep(2);
-  await expect(guest.locator(".stage").first()).toContainText("of 6 partitions");
+  await expect(guest.locator(".side").first()).toContainText("P5");
   const notes = await openNotes(guest);
   await expect(notes.locator(".about p")).toHaveText(MARKUP);
   for (const window of [guest, notes]) await expect(window.locator("img")).toHaveCount(0);
