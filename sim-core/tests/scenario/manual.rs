@@ -55,6 +55,7 @@ fn the_limits_are_stated() {
     let counts = [
         ("Text", MAX_BYTES as u64),
         ("Variants", limits::VARIANTS as u64),
+        ("Repeated values", limits::REPEATED_VALUES as u64),
         ("Topics", limits::TOPICS as u64),
         ("Partitions", limits::PARTITIONS as u64),
         ("Groups", limits::GROUPS as u64),
