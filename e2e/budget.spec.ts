@@ -35,7 +35,10 @@ async function weighAll(requests: Request[]) {
 
 test("a lesson is interactive within the byte budget", async ({ page }) => {
   const requests: Request[] = [];
-  page.on("request", (request) => requests.push(request));
+  // The glossary is asked for afterwards. It never comes here, so the lesson cannot be relying on it.
+  const glossary = /\/glossary\//;
+  await page.route(glossary, () => {});
+  page.on("request", (request) => glossary.test(request.url()) || requests.push(request));
 
   await page.goto("./#/lesson/eager-protocol");
   await expect(page.getByRole("button", { name: "Next step" })).toBeVisible();

@@ -19,6 +19,8 @@ const run = (page: Page) => page.getByRole("button", { name: "Run this attempt" 
 const drawn = (page: Page) => expect(page.locator(".diagram text").filter({ visible: true }).first()).toBeVisible();
 
 test("an attempt is judged goal by goal, plays, and is kept in the address", async ({ page }) => {
+  // With reduced motion, a run waits to be played.
+  await page.emulateMedia({ reducedMotion: "no-preference" });
   await page.goto("./");
   await page.getByRole("link", { name: /^Challenges/ }).last().click();
   await page.getByRole("link", { name: /^Notice the crash/ }).click();
