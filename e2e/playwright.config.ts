@@ -16,6 +16,9 @@ export default defineConfig({
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
+  // Speed is not tested, so a busy machine gets time.
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
   use: {
     baseURL,
     // Steps cut instead of gliding, except in motion.spec.ts.

@@ -3,6 +3,7 @@
 use crate::FULL;
 
 /// It has no room for a value there, so the linker also drops the code that would copy or free one.
+/// The getters are always inlined, so that the same happens to whatever would use one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OnlyFull<T>([Option<T>; FULL as usize]);
 
@@ -13,14 +14,17 @@ impl<T> OnlyFull<T> {
         Self(core::array::from_fn(|_| make.take()?()))
     }
 
+    #[inline(always)]
     pub fn get(&self) -> Option<&T> {
         self.0.first()?.as_ref()
     }
 
+    #[inline(always)]
     pub fn get_mut(&mut self) -> Option<&mut T> {
         self.0.first_mut()?.as_mut()
     }
 
+    #[inline(always)]
     pub fn is_none(&self) -> bool {
         self.get().is_none()
     }

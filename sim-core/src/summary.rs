@@ -165,7 +165,9 @@ impl Summary {
     pub fn tree(&self) -> Node {
         let groups = self.groups.iter().map(|group| (group.name.as_str(), group.tree()));
         let mut sections = vec![("groups", table(groups.collect()))];
-        sections.extend(self.cluster.get().into_iter().flat_map(ClusterSummary::sections));
+        if let Some(cluster) = self.cluster.get() {
+            sections.extend(cluster.sections());
+        }
         table(sections)
     }
 }

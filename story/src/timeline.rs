@@ -196,7 +196,7 @@ impl Timeline {
     }
 
     pub fn is_share_group(&self) -> bool {
-        self.scenario.groups.get(self.group).is_some_and(|group| group.share)
+        FULL && self.scenario.groups.get(self.group).is_some_and(|group| group.share)
     }
 
     pub fn has_one_topic(&self) -> bool {

@@ -18,7 +18,7 @@ impl World {
             return;
         }
         if let Some(member) = verb.member()
-            && let Some(share) = &mut self.shares[self.scenario.members[member].group]
+            && let Some(share) = self.shares[self.scenario.members[member].group].get_mut()
         {
             return share.act(&mut self.env, member, verb);
         }
@@ -85,10 +85,7 @@ impl World {
     pub(super) fn open_new_partitions(&mut self, topic: TopicIndex) {
         let partitions = self.env.logs.partition_counts()[topic];
         self.env.record(What::Topic(topic, TopicEvent::Grown { partitions }));
-        self.shares
-            .iter_mut()
-            .flatten()
-            .for_each(|share| share.notice_growth(&mut self.env, topic));
+        self.each_share(&mut |share, env| share.notice_growth(env, topic));
         let subscribes = |consumer: &&Consumer| matches!(&consumer.launch.app.source, Source::Subscribe(topics) if topics.contains(&topic));
         let groups = self.consumers.iter().filter(subscribes).map(|each| each.group).collect();
         for group in sort::distinct(groups) {

@@ -15,20 +15,21 @@ use crate::scenario::{GroupIndex, Launch, MemberIndex, ShareConfig, Source};
 use crate::summary::PauseCause;
 use crate::time::Time;
 use crate::trace::{MemberEvent, What};
+use crate::{FULL, OnlyFull};
 
 impl World {
     pub(super) fn found(&mut self, index: GroupIndex) {
         let scenario = self.scenario.clone();
         let group = &scenario.groups[index];
-        if group.share {
+        if FULL && group.share {
             let phase = |launch: &Launch| {
                 self.phase(launch.member, "heartbeat", ShareConfig::HEARTBEAT_INTERVAL)
             };
             let phases: Vec<_> = group.founders.iter().map(phase).collect();
             self.env.tracer.cause = None;
             let chance = scenario.stream(&group.name);
-            self.shares[index] =
-                Some(ShareGroup::found(&mut self.env, &scenario, index, &phases, chance));
+            let share = ShareGroup::found(&mut self.env, &scenario, index, &phases, chance);
+            self.shares[index] = OnlyFull::new(|| Some(share));
             return;
         }
         if group.cold {

@@ -37,7 +37,7 @@ pub(crate) struct World {
     pub env: Env,
     groups: Vec<Coordinator>,
     /// For each group. A share group has its own processes, and leaves its entry in `groups` empty.
-    shares: Vec<Option<ShareGroup>>,
+    shares: Vec<OnlyFull<ShareGroup>>,
     consumers: Vec<Consumer>,
     cluster: OnlyFull<Box<Cluster>>,
     /// Where each record that the scenario lists has landed, when there is no cluster.
@@ -75,7 +75,7 @@ impl World {
                 undisturbed_until: Time::ZERO,
             },
             groups: Vec::new(),
-            shares: vec![None; scenario.groups.len()],
+            shares: vec![OnlyFull::default(); scenario.groups.len()],
             consumers: Vec::new(),
             cluster: OnlyFull::default(),
             listed: Vec::new(),
@@ -104,7 +104,7 @@ impl World {
     /// About how much memory a checkpoint of the world would keep.
     pub fn bytes(&self) -> u64 {
         let pools = self.consumers.iter().map(|consumer| consumer.pool.bytes());
-        let shares = self.shares.iter().flatten().map(ShareGroup::bytes);
+        let shares = self.shares.iter().filter_map(OnlyFull::get).map(ShareGroup::bytes);
         let cluster = self.cluster.get().map(|cluster| cluster.bytes());
         let lanes = self.env.meters.iter().map(|meter| meter.lanes.count() as u64 * LANE_BYTES);
         self.env.logs.bytes() + pools.chain(shares).chain(cluster).chain(lanes).sum::<u64>()
@@ -133,7 +133,7 @@ impl World {
             self.hear_cluster();
             if !self.produces_now() && core::mem::take(&mut self.env.logs.disturbed) {
                 self.consumers.iter_mut().for_each(|consumer| consumer.nudge(&mut self.env));
-                self.shares.iter_mut().flatten().for_each(|share| share.serve(&mut self.env));
+                self.each_share(&mut ShareGroup::serve);
                 self.hear_cluster();
             }
             let steps = 1 + self.cluster.get_mut().map_or(0, |cluster| cluster.take_steps());
@@ -165,11 +165,21 @@ impl World {
                 self.deliver(delivery);
             }
             Wakeup::Share(group, timer) => {
-                self.shares[group].iter_mut().for_each(|share| share.handle_timer(env, timer))
+                if let Some(share) = self.shares[group].get_mut() {
+                    share.handle_timer(env, timer);
+                }
             }
             Wakeup::ExpiryCheck => self.expire_offsets(),
             Wakeup::Coordinator(group, timer) => self.groups[group].handle_timer(env, timer),
             Wakeup::Consumer(process, timer) => self.consumers[process].handle_timer(env, timer),
+        }
+    }
+
+    fn each_share(&mut self, act: &mut impl FnMut(&mut ShareGroup, &mut Env)) {
+        for share in &mut self.shares {
+            if let Some(share) = share.get_mut() {
+                act(share, &mut self.env);
+            }
         }
     }
 

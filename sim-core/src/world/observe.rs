@@ -34,7 +34,7 @@ impl World {
     }
 
     fn process_view(&self, member: MemberIndex) -> Option<ProcessView> {
-        if let Some(share) = &self.shares[self.scenario.members[member].group] {
+        if let Some(share) = self.shares[self.scenario.members[member].group].get() {
             return share.process_view(member, self.env.now);
         }
         let processes = self.processes[member].iter().map(|&process| &self.consumers[process]);
@@ -51,7 +51,9 @@ impl World {
         let (group, env) = (&self.groups[index], &self.env);
         let scenario = &self.scenario;
         let mut view = group.view(env.now);
-        self.shares[index].iter().for_each(|share| share.show(&mut view, env.now));
+        if let Some(share) = self.shares[index].get() {
+            share.show(&mut view, env.now);
+        }
         GroupView {
             partitions: self.partition_views(index),
             offsets_partition: offsets_partition(

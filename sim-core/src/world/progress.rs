@@ -49,7 +49,7 @@ impl World {
 
     pub(super) fn lag(&self, group: GroupIndex, at: Time) -> LagSample {
         let (offsets, logs) = (&self.groups[group].offsets, &self.env.logs);
-        let (records, time) = match &self.shares[group] {
+        let (records, time) = match self.shares[group].get() {
             Some(share) => share.lag(logs, at),
             None => (offsets.lag(logs, at), offsets.lag_time(logs, at)),
         };
@@ -85,7 +85,9 @@ impl World {
                 safe.cover(*partition, offsets.clone());
             }
         }
-        self.shares[group].iter().for_each(|share| share.cover_pending(&mut safe));
+        if let Some(share) = self.shares[group].get() {
+            share.cover_pending(&mut safe);
+        }
         Progress { hands, safe }
     }
 
@@ -109,7 +111,7 @@ impl World {
         progress: &Progress,
         partition: Partition,
     ) -> (Option<u64>, Option<u64>) {
-        match &self.shares[group] {
+        match self.shares[group].get() {
             Some(share) => share.window(partition).unzip(),
             None => (self.groups[group].offsets.get(partition), progress.hands[partition].position),
         }
@@ -121,7 +123,7 @@ impl World {
         let view = |(partition, state)| {
             let InHand { next, backlog, .. } = progress.hands[partition];
             let (committed, position) = self.commit_and_position(group, &progress, partition);
-            let share = self.shares[group].as_ref();
+            let share = self.shares[group].get();
             let lost =
                 progress.safe.gaps_below(partition, self.passed(group, &progress, partition));
             let newest =

@@ -63,7 +63,11 @@ pub struct Reading {
 pub fn reading(side: &Side, figure: &str, at: Time, language: &Language) -> Reading {
     let path: Vec<_> = figure.split('.').collect();
     let read = |summary: &Summary| {
-        let of_cluster = summary.cluster.get().and_then(|summary| cluster::value(summary, &path));
+        let of_cluster = if FULL {
+            summary.cluster.get().and_then(|it| cluster::value(it, &path))
+        } else {
+            None
+        };
         let of_log = || match &path[..] {
             ["log", fact @ ..] if FULL => log_fact(side, &side.snapshot(at), fact),
             _ => None,

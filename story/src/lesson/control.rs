@@ -8,6 +8,9 @@ use partiscope_sim::time::Time;
 use super::{Lesson, Prose};
 use crate::text::{Language, Rich};
 
+/// The names that a lesson's address has for other things.
+const PARAMETERS: &str = "step steps lang theme embed present autoplay share item site p view";
+
 /// A slider with a few stops, so that the tests can try every combination.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Control {
@@ -42,7 +45,7 @@ impl Control {
         })?;
         let in_millis = paths.iter().all(|path| path.ends_with(".ms"));
         let typed = FULL && table.optional("typed", Item::bool)?.unwrap_or(false);
-        let stop = |item: &Item| match typed {
+        let stop = |item: &Item| match FULL && typed {
             true => Stop::of_records(item.text()?).map_err(|_| item.must_be("records as typed")),
             false => Stop::read(item, in_millis),
         };
@@ -54,8 +57,7 @@ impl Control {
             .position(|stop| *stop == wanted)
             .ok_or_else(|| start.must_be("one of `values`"))?;
         let id = table.require("id")?;
-        if ["step", "steps", "lang", "theme", "embed", "present", "autoplay"].contains(&id.text()?)
-        {
+        if PARAMETERS.split(' ').any(|taken| id.text() == Ok(taken)) {
             return Err(id.must_be("a name that addresses do not use already"));
         }
         let examples = typed.then_some(stops.len());

@@ -86,7 +86,8 @@ impl Facts<'_> {
                 (Some(instant), ["time"]) => Some(Value::Clock(instant.at)),
                 (Some(instant), _) => {
                     let snapshot = side.snapshot(instant.at);
-                    let of_cluster = || cluster_fact(side, &snapshot, rest).filter(|_| FULL);
+                    let of_cluster =
+                        || if FULL { cluster_fact(side, &snapshot, rest) } else { None };
                     state_fact(side, &snapshot, rest).or_else(of_cluster)
                 }
             },
