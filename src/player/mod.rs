@@ -9,6 +9,7 @@ mod narration;
 mod panel;
 mod playback;
 mod question;
+mod range;
 mod terms;
 mod typed;
 mod what_if;

@@ -6,7 +6,7 @@ use partiscope_story::lesson::Panel;
 use partiscope_story::text::precise_clock;
 
 use super::inspector::inspector;
-use super::what_if::range;
+use super::range::range;
 use super::{Playback, why};
 use crate::browser::target_within;
 use crate::diagram::diagram;

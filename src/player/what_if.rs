@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use partiscope_sim::FULL;
 
+use super::range::range;
 use super::{Move, Playback, typed};
-use crate::reactive::{Text, live, text};
+use crate::reactive::{live, text};
 use crate::words::styled;
 
 pub fn what_if(playback: Playback, footnote: AnyView) -> AnyView {
@@ -62,15 +63,4 @@ fn slider(playback: Playback, control: usize) -> AnyView {
     );
     view! { <label><span>{name}</span><b aria-hidden="true">{text(value)}</b>{range}</label> }
         .into_any()
-}
-
-/// A slider from 0 to `last`.
-pub fn range(last: usize, value: Text, spoken: Text, slide: Box<dyn Fn(usize)>) -> AnyView {
-    let slid = move |event| {
-        event_target_value(&event)
-            .parse()
-            .into_iter()
-            .for_each(|place: usize| slide(place.min(last)))
-    };
-    view! { <input type="range" max=last.to_string() prop:value=value aria-valuetext=spoken on:input=slid /> }.into_any()
 }

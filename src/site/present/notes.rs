@@ -177,7 +177,7 @@ fn notes(talk: Talk) -> AnyView {
     view! {
         <main class="speaker">
             {time(talk)}
-            <article aria-live="polite">
+            <article aria-live="polite" tabindex="0">
                 <p class="covered" hidden=move || talk.cover.get().is_none()>{words.say("present.covered")}</p>
                 <p class="eyebrow">{field(|sheet| sheet.place)}</p>
                 <h1>{field(|sheet| sheet.heading)}</h1>

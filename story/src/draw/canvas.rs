@@ -77,6 +77,12 @@ impl Canvas {
         }
     }
 
+    /// Brings the labels so far to the front.
+    pub fn raise_labels(&mut self) {
+        let labels: Vec<_> = self.shapes.extract_if(.., |shape| shape.text().is_some()).collect();
+        self.shapes.extend(labels);
+    }
+
     pub fn finish(self, description: String) -> Drawing {
         Drawing { shapes: self.shapes, description }
     }

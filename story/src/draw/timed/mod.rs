@@ -75,6 +75,8 @@ impl<'a> Plot<'a> {
             Area { x: now, width: area.right() - now + 1.0, ..area },
             0.0,
         );
+        // Faded text would be too faint to read.
+        canvas.raise_labels();
         ruler::draw(canvas, self);
         canvas.begin("playhead", 0);
         canvas.line(
