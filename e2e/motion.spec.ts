@@ -65,6 +65,18 @@ for (const lesson of SHOWCASES) {
   });
 }
 
+test("with reduced motion, playing cuts from one step to the next", async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  const player = await openPaused(page, "eager-protocol");
+  await player.button("Play").press("Enter");
+  await player.expectStep(2);
+  const rest = seconds(await player.clock.innerText());
+  expect(await film(page, player)).toMatchObject([{ at: rest }]);
+  await page.clock.fastForward(60_000);
+  await player.expectStep(3);
+  expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
+});
+
 test("a higher speed takes fewer frames, and a lower one more", async ({ page }) => {
   const player = await openPaused(page, "eager-protocol");
   const lengths = [];

@@ -45,3 +45,18 @@ export function phrase(language: string, table: string, key: string, part = "cor
   if (!found) throw new Error(`${language}/${part}.toml has no ${table}.${key}`);
   return found;
 }
+
+/** For each kind of panel, the last step that shows it in the first lesson that has it. */
+export function stepsWithEachPanel() {
+  const shown = (toml: string) => captures(/^show = .*/m.exec(toml)?.[0] ?? "", /"(.+?)"/g);
+  const seen = new Set<string>();
+  return LESSONS.flatMap((lesson) => {
+    const [head = "", ...steps] = read(`lessons/${lesson}/lesson.toml`).split("[[steps]]");
+    return steps.reverse().flatMap((toml) => {
+      const panels = shown(/^show = /m.test(toml) ? toml : head).filter((panel) => !seen.has(panel));
+      for (const panel of panels) seen.add(panel);
+      const [step = ""] = captures(toml, /^id = "(.+)"/gm);
+      return panels.length > 0 ? [{ lesson, step, panels }] : [];
+    });
+  });
+}
