@@ -49,7 +49,7 @@ test("the browser's Back and Forward retrace steps and pages", async ({ page }) 
     await player.expectStep(step);
   }
   await page.goBack();
-  await expect(page.getByRole("link", { name: "Start the course" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "Continue: Eager vs Cooperative" })).toBeVisible();
   for (const step of [1, 2, 3]) {
     await page.goForward();
     await player.expectStep(step);

@@ -99,7 +99,12 @@ static KEPT: LazyLock<BTreeMap<String, &str>> = LazyLock::new(|| {
 });
 
 static IGNORED: LazyLock<BTreeMap<String, &str>> = LazyLock::new(|| {
-    let names = CONSUMER.others.iter().map(|(name, _)| *name).chain(LIBRDKAFKA_ONLY);
+    let names = CONSUMER
+        .others
+        .iter()
+        .map(|(name, _)| *name)
+        .chain([setting::ISOLATION])
+        .chain(LIBRDKAFKA_ONLY);
     names.filter(|name| !name.ends_with('.')).map(|name| (squash(name), name)).collect()
 });
 

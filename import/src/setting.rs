@@ -18,6 +18,8 @@ pub const ASSIGNORS: &str = "partition.assignment.strategy";
 pub const REMOTE_ASSIGNOR: &str = "group.remote.assignor";
 pub const AUTO_COMMIT: &str = "enable.auto.commit";
 pub const METADATA_AGE: &str = "metadata.max.age.ms";
+/// It is not kept, because an imported scenario has no transactions.
+pub const ISOLATION: &str = "isolation.level";
 /// Consumers in each process. Like the next, it is no setting of Kafka's.
 pub const CONCURRENCY: &str = "concurrency";
 /// Processes.
@@ -47,7 +49,8 @@ impl fmt::Display for Value {
 
 /// In the order in which they are shown.
 pub fn all() -> impl Iterator<Item = &'static str> {
-    let modelled = CONSUMER.modelled.iter().map(|setting| setting.name);
+    let modelled =
+        CONSUMER.modelled.iter().map(|setting| setting.name).filter(|&name| name != ISOLATION);
     [GROUP].into_iter().chain(modelled).chain([CONCURRENCY, REPLICAS])
 }
 

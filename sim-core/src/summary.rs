@@ -17,7 +17,7 @@ use crate::trace::ShareStep;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     pub groups: Vec<GroupSummary>,
-    /// Of a scenario without a cluster, only a finished run has this, with just its partitions.
+    /// Of a scenario without a cluster, it has just the partitions.
     pub cluster: OnlyFull<ClusterSummary>,
 }
 

@@ -26,9 +26,7 @@ impl World {
             groups: (0..self.groups.len()).map(|group| self.group_summary(group)).collect(),
             cluster: OnlyFull::new(|| match self.cluster.get() {
                 Some(cluster) => Some(cluster.summary(&self.scenario, self.env.now)),
-                None => {
-                    (self.env.now == self.scenario.duration).then(|| self.lone_broker_summary())
-                }
+                None => Some(self.lone_broker_summary()),
             }),
         }
     }

@@ -63,6 +63,10 @@ fn the_scenarios_reach_every_error_removal_and_callback() {
     let codes = ErrorCode::ALL.map(ErrorCode::name);
     // This takes two lost answers in a row, so a transcript stages it.
     errors.insert(ErrorCode::FencedMemberEpoch.name());
+    // These need a cluster, so the cases and the tests of operations stage them.
+    let of_cluster =
+        [Exception::OffsetOutOfRange, Exception::TopicAuthorization, Exception::GroupAuthorization];
+    errors.extend(of_cluster.map(Exception::name));
     for error in codes.into_iter().chain(Exception::ALL.map(Exception::name)) {
         assert!(errors.contains(error), "no {error}");
     }

@@ -33,7 +33,7 @@ pub fn follow<'a>(item: &'a mut Item, steps: &[Step]) -> Option<&'a mut Item> {
 pub fn setting_start(path: &[&str]) -> Option<usize> {
     let layer = if path.first() == Some(&"variants") { 2 } else { 0 };
     let owner = match path.get(layer..)? {
-        ["cluster", "config", _, ..] => 1,
+        ["cluster", "config" | "authorizer", _, ..] => 1,
         ["groups", _, "member", _, "config", _, ..] => 4,
         ["topics" | "groups" | "producers" | "actions", _, "config", _, ..] => 2,
         _ => return None,

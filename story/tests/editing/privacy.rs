@@ -82,7 +82,10 @@ fn shape(scenario: &Scenario) -> String {
 #[test]
 fn replacing_names_changes_nothing_else() {
     let spellings = (0..50).map(|seed| Writer::new(seed).scenario());
-    for text in project_scenarios().into_iter().chain(spellings) {
+    // A prefixed ACL is refused instead, as another test checks.
+    let renamable =
+        project_scenarios().into_iter().filter(|text| !text.contains("prefixed = true"));
+    for text in renamable.chain(spellings) {
         let anonymous = edit::anonymise(&text).unwrap();
         let (before, after) = (meaning(&text, &[]), meaning(&anonymous, &[]));
         assert_eq!(before.len(), after.len());
