@@ -47,18 +47,16 @@ pub fn set(text: &str, path: &str, value: &str) -> Result<String, Error> {
     if let (Some(variant), ["actions", _, ..]) = (variant, keys.as_slice()) {
         actions::give_own(root, variant);
     }
-    let owner = if let ["topics" | "groups" | "producers" | "actions", _, _, ..] = keys[..] {
-        &keys[..2]
-    } else {
-        &[]
-    };
+    let listed = matches!(keys[..], ["actions" | "acls" | "quotas", _, _, ..]);
+    let named = listed || matches!(keys[..], ["topics" | "groups" | "producers", _, _, ..]);
+    let owner = if named { &keys[..2] } else { &[] };
     let layers = layers(root, variant);
     let has = |layer: &[String], keys: &[&str]| tree::find(root, &within(layer, keys)).is_some();
-    // Variants inherit from the first layer, unless they have a value or an action of their own.
+    // Variants inherit from the first layer, unless they have a value or a list of their own.
     let inherited = has(&layers[0], owner) || !layers.iter().any(|layer| has(layer, owner));
     let needs_it = |&(place, layer): &(usize, &Vec<String>)| match place {
         0 => inherited,
-        _ if inherited && owner.first() != Some(&"actions") => has(layer, &keys),
+        _ if inherited && !listed => has(layer, &keys),
         _ => has(layer, owner),
     };
     let chosen: Vec<_> = layers.iter().enumerate().filter(needs_it).collect();

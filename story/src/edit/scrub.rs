@@ -1,7 +1,9 @@
 //! Keeps passwords, hosts and the like out of whatever leaves the editor.
 
 use partiscope_sim::document::Error;
-use partiscope_sim::scenario::settings::{BROKER, CLUSTER, CONSUMER, Kind, PRODUCER, TOPIC};
+use partiscope_sim::scenario::settings::{
+    AUTHORIZER, BROKER, CLUSTER, CONSUMER, Kind, PRODUCER, TOPIC,
+};
 use partiscope_sim::sort;
 use toml_edit::Item;
 
@@ -80,8 +82,9 @@ fn find_private(item: &Item, steps: &mut Vec<Step>, found: &mut Vec<(Vec<Step>, 
 }
 
 fn is_harmless(name: &str) -> bool {
-    [&CONSUMER, &PRODUCER, &TOPIC, &BROKER, &CLUSTER].iter().any(|catalogue| {
-        catalogue.find(name).is_some()
-            || catalogue.others.iter().any(|&(other, kind)| other == name && kind != Kind::Text)
-    })
+    AUTHORIZER.contains(&name)
+        || [&CONSUMER, &PRODUCER, &TOPIC, &BROKER, &CLUSTER].iter().any(|catalogue| {
+            catalogue.find(name).is_some()
+                || catalogue.others.iter().any(|&(other, kind)| other == name && kind != Kind::Text)
+        })
 }

@@ -160,3 +160,12 @@ quotas = [{ user = "<default>", client_id = "acme-shop", producer_byte_rate = 20
     let prefixed = text.replace("id = \"acme\",", "prefixed = true,");
     assert!(edit::anonymise(&prefixed).unwrap_err().message.contains("`prefixed`"));
 }
+
+#[test]
+fn the_authorizer_keeps_its_settings_and_nothing_else() {
+    let text =
+        "[cluster.authorizer]\nsuper.users = [\"root\"]\nallow.everyone.if.no.acl.found = true\n";
+    let scrubbed = edit::scrub(&format!("{text}ssl.key.password = \"hunter2\"\n")).unwrap();
+    assert_eq!(scrubbed.text, text);
+    assert_eq!(scrubbed.settings, ["ssl.key.password"]);
+}

@@ -12,6 +12,7 @@ use crate::cluster::acl::{
 };
 use crate::cluster::quota::{DEFAULT, Quota};
 use crate::document::{Error, Item, Table, Value, each, format_duration};
+use crate::scenario::settings::AUTHORIZER;
 use crate::scenario::{Action, SettingValue, Topic, Verb, limits, not_simulated};
 use crate::time::Time;
 
@@ -119,8 +120,7 @@ fn host(item: &Item, special: Option<&str>) -> Result<String, Error> {
 }
 
 fn authorizer(item: &Item) -> Result<Authorizer, Error> {
-    let (table, [users, everyone]) =
-        (item.table()?, ["super.users", "allow.everyone.if.no.acl.found"]);
+    let (table, [users, everyone]) = (item.table()?, AUTHORIZER);
     table.allow_only(&[users, everyone])?;
     let super_users = each(table.list(users)?, |user| user_name(user, None))?;
     limits::at_most(item, super_users.len(), limits::RULES, "super users")?;

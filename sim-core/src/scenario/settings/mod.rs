@@ -23,6 +23,9 @@ pub use cluster_configs::Properties;
 pub use kind::{Kind, UNLIMITED};
 pub use producer_catalogue::PRODUCER;
 
+/// The settings of `[cluster.authorizer]`.
+pub const AUTHORIZER: [&str; 2] = ["super.users", "allow.everyone.if.no.acl.found"];
+
 /// The settings of one of Kafka's programs.
 #[derive(Debug)]
 pub struct Catalogue {
