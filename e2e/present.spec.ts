@@ -81,6 +81,7 @@ test("a lesson's link starts a talk, which blanks, fills the screen and leaves a
   await page.getByRole("link", { name: "Leave presenter mode" }).click();
   await expect(page).toHaveURL(new RegExp(`#/lesson/${LESSON}\\?step=3$`));
   await expect(page.locator(".site-header")).toBeVisible();
+  await expect(player.root).toBeFocused();
   await page.keyboard.press("ArrowRight");
   await player.expectStep(4);
 });

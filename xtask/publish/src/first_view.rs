@@ -15,17 +15,20 @@ use partiscope_story::text::{Rich, Style};
 const LOGO: &str = include_str!("../../../style/logo.svg");
 const PATTERNS: &str = include_str!("../../../style/patterns.svg");
 
-/// A diagram is laid out for its size, so it is drawn for a phone, a laptop and a tall screen, and
-/// `CHOICE` shows the nearest. Each has the stage's width and height, and the lanes' width.
-const SIZES: [(&str, [f32; 3]); 3] = [
+/// A diagram is laid out for its size, so it is drawn for a zoomed window, a phone, a laptop and a
+/// tall screen, and `CHOICE` shows the nearest. Each has the stage's width and height, and the
+/// lanes' width.
+const SIZES: [(&str, [f32; 3]); 4] = [
+    ("zoomed", [274.0, 184.0, 266.0]),
     ("phone", [344.0, 200.0, 336.0]),
     ("laptop", [561.0, 200.0, 553.0]),
     ("tall", [561.0, 304.0, 553.0]),
 ];
 const CHOICE: &str = "#first-view .diagram { container-type: size; }
-#first-view :is(.for-phone, .for-tall) { display: none; }
+#first-view :is(.for-zoomed, .for-phone, .for-tall) { display: none; }
 @container (min-height: 16rem) { #first-view .for-laptop { display: none; } #first-view .for-tall { display: block; } }
-@container (max-width: 28rem) { #first-view :is(.for-laptop, .for-tall) { display: none; } #first-view .for-phone { display: block; } }";
+@container (max-width: 28rem) { #first-view :is(.for-laptop, .for-tall) { display: none; } #first-view .for-phone { display: block; } }
+@container (max-width: 20rem) { #first-view .for-phone { display: none; } #first-view .for-zoomed { display: block; } }";
 
 pub fn home(subject: Subject, step: usize) -> Result<String> {
     let Subject { telling, prose, language } = subject;
