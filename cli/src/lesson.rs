@@ -35,10 +35,10 @@ pub fn files_in(folder: &Path) -> impl Fn(&str) -> Result<String, String> {
 }
 
 pub fn play(options: &RunOptions, language: &Language, watch: Watcher) -> Result<Played> {
-    let name = options.lesson.as_deref().unwrap_or_default();
+    let name = options.input.lesson.as_deref().unwrap_or_default();
     let edition = read(name)?;
     let prose = prose(&edition, language)?;
-    let (lesson, choices) = choices(edition.lesson.clone(), &options.set)?;
+    let (lesson, choices) = choices(edition.lesson.clone(), &options.input.set)?;
     if options.steps {
         let telling = Telling::new(lesson.clone(), choices.clone())?;
         narrate::steps(&telling, prose, language, options.json)?;

@@ -58,7 +58,7 @@ enum Command {
 }
 
 #[derive(Args)]
-struct RunOptions {
+struct InputOptions {
     /// A scenario in TOML, or - for standard input
     #[arg(required_unless_present = "lesson", conflicts_with_all = ["lesson", "set"])]
     file: Option<PathBuf>,
@@ -68,6 +68,12 @@ struct RunOptions {
     /// Move one of the lesson's "what if" controls
     #[arg(long, value_name = "CONTROL=VALUE")]
     set: Vec<String>,
+}
+
+#[derive(Args)]
+struct RunOptions {
+    #[command(flatten)]
+    input: InputOptions,
     /// Print the summaries as JSON, or with --steps the steps and their figures
     #[arg(long)]
     json: bool,
@@ -134,7 +140,7 @@ fn run(options: &RunOptions) -> Result<Status> {
     let watch = |variant, run| {
         if options.trace { narrate::events(variant, run, &language) } else { Ok(()) }
     };
-    let played = match &options.file {
+    let played = match &options.input.file {
         Some(file) if options.steps => narrate::file(file, &language, options.json)?,
         Some(file) => play::file(file, &watch)?,
         None => lesson::play(options, &language, &watch)?,

@@ -1,7 +1,6 @@
 //! Prints a lesson or a scenario as an SVG picture, or as Mermaid text.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -14,19 +13,12 @@ use partiscope_story::telling::Telling;
 use partiscope_story::text::Language;
 
 use crate::console::print;
-use crate::{LanguageOption, lesson, play};
+use crate::{InputOptions, LanguageOption, lesson, play};
 
 #[derive(Args)]
 struct Source {
-    /// A scenario in TOML, or - for standard input
-    #[arg(required_unless_present = "lesson", conflicts_with_all = ["lesson", "set"])]
-    file: Option<PathBuf>,
-    /// A lesson's id, or the path of its folder
-    #[arg(long, value_name = "ID")]
-    lesson: Option<String>,
-    /// Move one of the lesson's "what if" controls
-    #[arg(long, value_name = "CONTROL=VALUE")]
-    set: Vec<String>,
+    #[command(flatten)]
+    input: InputOptions,
     /// Only these steps, such as 3-6
     #[arg(long, value_name = "FIRST-LAST")]
     steps: Option<String>,
@@ -101,8 +93,12 @@ impl Source {
     }
 
     fn tell(&self, language: &Language) -> Result<(Telling, Prose)> {
-        let Some(file) = &self.file else {
-            return lesson::tell(self.lesson.as_deref().unwrap_or_default(), &self.set, language);
+        let Some(file) = &self.input.file else {
+            return lesson::tell(
+                self.input.lesson.as_deref().unwrap_or_default(),
+                &self.input.set,
+                language,
+            );
         };
         let telling = play::with_text(file, |_, text| Ok(narrate::tell(text)?))?;
         let prose = narrate::prose(&telling, language);
